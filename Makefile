@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+READY := .venv/.ready
+
+.PHONY: test lint docs demo bench spark
+
+test: lint
+	$(BIN)/pytest -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/sqruff lint sql
+
+docs: $(READY)
+	$(BIN)/python tests/tools/reference.py
+
+demo: $(READY)
+	$(BIN)/python tests/tools/demo.py
+
+bench: $(READY)
+	$(BIN)/python tests/tools/bench.py $(LOGS) $(ARGS)
+
+spark: $(READY)
+	$(BIN)/python -m pip install --quiet pyspark
+	$(BIN)/pytest tests/export/spark_check.py
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""Load Claude Code's logs into Parquet, and query them with DuckDB."""

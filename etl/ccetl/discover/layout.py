@@ -1,0 +1,89 @@
+"""What a file's path says about it, in the layouts that the client has used."""
+
+import os
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_LOG_NAME = re.compile(r"\.(?:json|ndjson|jsonl(?:\.[^/]+)?)$", re.IGNORECASE)
+_AGENT_NAME = re.compile(r"(?:^|/)agent-([^/.]+)\.[^/]+$")
+_WORKFLOW_FOLDER = re.compile(r"/subagents/workflows/([^/]+)/")
+SESSION_SUBFOLDERS = ("subagents", "tool-results")
+
+
+class Role(Enum):
+    LOG = auto()  # If its content agrees.
+    LOG_OR_SIDE = auto()
+    SIDE = auto()
+    OTHER = auto()
+
+
+class Placement(NamedTuple):
+    role: Role
+    session_id: str | None
+    relative_path: str
+
+
+def place_of(path: str, root: str) -> Placement:
+    """Both are absolute paths with forward slashes. `root` is the folder that the file was found under."""
+    parts = path.split("/")
+    session_index = _session_folder_index(parts)
+    top = len(parts) - 1 if session_index is None else session_index
+    if top >= 2 and parts[top - 2] == "projects":
+        relative_path = "/".join(parts[top - 2 :])
+    else:
+        relative_path = path.removeprefix(root).lstrip("/")
+    if session_index is not None:
+        return Placement(_role_in_session(path, parts[top + 1]), parts[top], relative_path)
+    if is_agent_meta(path):
+        return Placement(Role.SIDE, None, relative_path)
+    if not _LOG_NAME.search(path) or _is_memory(parts):
+        return Placement(Role.OTHER, None, relative_path)
+    named = _UUID.match(parts[-1])
+    return Placement(Role.LOG, named and named[0], relative_path)
+
+
+def agent_id_of(path: str) -> str | None:
+    match = _AGENT_NAME.search(path)
+    return match and match[1]
+
+
+def workflow_run_of(path: str) -> str | None:
+    match = _WORKFLOW_FOLDER.search(path)
+    return match and match[1]
+
+
+def is_agent_meta(path: str) -> bool:
+    return path.endswith(".meta.json") and agent_id_of(path) is not None
+
+
+def is_workflow_journal(path: str) -> bool:
+    return path.endswith("/journal.jsonl") and workflow_run_of(path) is not None
+
+
+def project_folder_name(project: str) -> str:
+    """The client's name for a project's folder. It cannot be decoded."""
+    return re.sub(r"[^A-Za-z0-9]", "-", project)
+
+
+def _session_folder_index(parts: list[str]) -> int | None:
+    for index in range(len(parts) - 2, 0, -1):
+        if parts[index + 1] in SESSION_SUBFOLDERS and index + 2 < len(parts):
+            return index
+        if _UUID.fullmatch(parts[index]):
+            is_in_project = index >= 2 and parts[index - 2] == "projects"
+            if is_in_project or os.path.exists("/".join(parts[: index + 1]) + ".jsonl"):
+                return index
+    return None
+
+
+def _role_in_session(path: str, subfolder: str) -> Role:
+    # A saved tool result can look like a log, when the agent has been reading one.
+    if subfolder == "tool-results" or is_workflow_journal(path) or ".jsonl" not in os.path.basename(path):
+        return Role.SIDE
+    return Role.LOG_OR_SIDE
+
+
+def _is_memory(parts: list[str]) -> bool:
+    return any(parts[index] == "projects" and parts[index + 2] == "memory" for index in range(len(parts) - 3))

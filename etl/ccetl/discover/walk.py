@@ -1,0 +1,82 @@
+"""Lists the files under the sources, each once, without opening any."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ccetl.discover.places import is_claude_folder
+
+
+class Found(NamedTuple):
+    path: str  # Absolute, with links resolved and forward slashes.
+    root: str
+    size: int
+    mtime_ns: int
+    is_named: bool = False  # The user named this very file, so its suffix does not matter.
+
+
+@dataclass
+class Listing:
+    files: dict[str, Found] = field(default_factory=dict)
+    paths_by_source: dict[Path, list[str]] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+
+def list_files(sources: Iterable[Path], *, skip: Path) -> Listing:
+    listing = Listing()
+    inodes: dict[tuple[int, int], str] = {}
+    for source in sources:
+        paths = listing.paths_by_source.setdefault(source, [])
+        for found, stat in _walk(real_path(source), real_path(skip), listing.unreadable):
+            # Hard links share an inode. Windows lists every file with inode 0.
+            first = inodes.setdefault((stat.st_dev, stat.st_ino), found.path) if stat.st_ino else found.path
+            paths.append(first)
+            if first == found.path and (found.is_named or first not in listing.files):
+                listing.files[first] = found
+    return listing
+
+
+def real_path(path: Path | str) -> str:
+    return os.path.realpath(path).replace(os.sep, "/")
+
+
+def _walk(root: str, skip: str, unreadable: dict[str, str]) -> Iterable[tuple[Found, os.stat_result]]:
+    if os.path.isfile(root):
+        stat = os.stat(root)
+        yield Found(root, os.path.dirname(root), stat.st_size, stat.st_mtime_ns, is_named=True), stat
+        return
+    folders, visited = [root], {skip}
+    while folders:
+        folder = folders.pop()
+        if folder in visited:
+            continue
+        visited.add(folder)
+        for entry in _entries(folder, unreadable):
+            try:
+                path = real_path(entry.path) if entry.is_symlink() else f"{folder}/{entry.name}"
+                if entry.is_dir():
+                    folders.append(path)
+                elif entry.is_file():
+                    stat = entry.stat()
+                    yield Found(path, root, stat.st_size, stat.st_mtime_ns), stat
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                unreadable[entry.path] = str(error.strerror)
+
+
+def _entries(folder: str, unreadable: dict[str, str]) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as scan:
+            entries = {entry.name: entry for entry in scan}
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        unreadable[folder] = str(error.strerror)
+        return []
+    if is_claude_folder(folder, entries):
+        return [entries["projects"]] if "projects" in entries else []
+    # macOS leaves a `._` twin beside each file on foreign disks.
+    return [entries[name] for name in sorted(entries) if not name.startswith("._")]

@@ -1,0 +1,38 @@
+"""Failures that are told to the user in words, with no traceback."""
+
+import errno
+import os
+
+_ADVICE = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), " The disk is full. Nothing is lost: free some space and run again."),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), " Nothing is lost: check that it is not read-only."),
+}
+
+
+class CcetlError(Exception):
+    """The job cannot be done. The message names the cause and what to do."""
+
+    exit_code = 1
+
+
+class UsageError(CcetlError):
+    """The call itself is wrong."""
+
+    exit_code = 2
+
+
+class DamageError(CcetlError):
+    """The warehouse lacks something that it has committed."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}. Run `ccetl verify` to see what is damaged and how to mend it.")
+        self.what = what
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Interrupted. Nothing is lost, and the next run goes on from here."
+    if isinstance(error, OSError) and error.errno:
+        where = f": {error.filename}" if error.filename else ""
+        return f"{os.strerror(error.errno)}{where}.{_ADVICE.get(error.errno, '')}"
+    return str(error) if isinstance(error, CcetlError | OSError) else f"{type(error).__name__}: {error}"

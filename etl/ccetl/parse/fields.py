@@ -1,0 +1,69 @@
+"""Reads fields that may be missing, null or of the wrong type, and never raises."""
+
+import json
+import sys
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+
+Record = dict[str, Any]
+
+_NOTHING: Record = {}
+_LARGEST_COUNT = 2**40
+_LAST_SECOND = 2**37  # Far enough from the year 9999 for any time zone.
+
+
+def as_text(value: object) -> str | None:
+    return value if type(value) is str and value else None
+
+
+def as_record(value: object) -> Record:
+    return value if type(value) is dict else _NOTHING
+
+
+def as_records(value: object) -> list[Record]:
+    return [item for item in value if type(item) is dict] if type(value) is list else []
+
+
+def as_number(value: object) -> float | None:
+    return value if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST_COUNT else None
+
+
+def as_count(value: object) -> int:
+    return int(as_number(value) or 0)
+
+
+def as_timestamp(value: object) -> int | None:
+    if type(value) is not str:
+        return None
+    try:
+        moment = datetime.fromisoformat(value)
+    except ValueError:
+        return None
+    seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    return round(seconds * 1e6) if 0 <= seconds < _LAST_SECOND else None
+
+
+def as_json(value: object) -> bytes:
+    try:
+        return orjson.dumps(value)
+    except TypeError:
+        # orjson reads 1,024 levels of nesting, but writes only 255.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def blocks_of(content: object) -> list[Record]:
+    """A message's or tool result's content, which is a string or a list of blocks."""
+    return [{"type": "text", "text": content}] if type(content) is str else as_records(content)
+
+
+def text_of(content: object) -> str:
+    if type(content) is str:
+        return content
+    return "\n".join(filter(None, [as_text(block.get("text")) for block in as_records(content)]))
+
+
+def shape_of(content: object) -> str | None:
+    return "string" if type(content) is str else "list" if type(content) is list else None

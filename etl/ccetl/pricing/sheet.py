@@ -1,0 +1,125 @@
+"""Reads a price sheet: the one that ships, or the user's own as a spreadsheet saved it."""
+
+import csv
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from ccetl.pricing.models import canonical_model
+
+RATES = ("input", "cache_write_5m", "cache_write_1h", "cache_read", "output")
+EXTRAS = ("web_search", "us_factor", "regional_factor")
+COLUMNS = ("model", "speed", "since", "before", "over_tokens", *RATES, *EXTRAS)
+_FILLERS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
+
+
+class Price(NamedTuple):
+    model: str
+    is_fast: bool
+    since: date
+    before: date
+    over_tokens: int  # -1 where the row holds for any prompt.
+    amounts: dict[str, float]  # All of RATES, and any of EXTRAS.
+
+
+@dataclass
+class Sheet:
+    prices: list[Price] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def read_sheet(path: Path) -> Sheet:
+    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines(keepends=True)
+    for number, line in enumerate(lines, 1):
+        for separator in ",;\t|":
+            header = [_column_name(cell) for cell in next(csv.reader([line], delimiter=separator))]
+            if "model" in header and len(header) > 1:
+                return _read_rows(path, header, lines[number:], number, separator)
+    if not "".join(lines).strip():
+        return Sheet()
+    return Sheet(problems=[f"{path} has no header. Save it as CSV UTF-8, with the columns model, {', '.join(RATES)}."])
+
+
+def _read_rows(path: Path, header: list[str], lines: list[str], header_line: int, separator: str) -> Sheet:
+    unknown = [f"unknown column '{name}'" for name in header if name not in (*COLUMNS, "note", "notes", "")]
+    missing = [f"no column '{name}'" for name in RATES if name not in header]
+    doubled = [f"two columns '{name}'" for name in COLUMNS if header.count(name) > 1]
+    if faults := unknown + missing + doubled:
+        return Sheet(problems=[f"{path}, line {header_line}: {', '.join(faults)}. Use {', '.join(COLUMNS)}, note."])
+    sheet = Sheet()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        if not "".join(cells).strip() or cells[0].startswith("#"):
+            continue
+        row = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
+        try:
+            if "".join(cells[len(header) :]).strip():
+                raise ValueError("it has more cells than the header. Quote a number that holds a comma")
+            price = _price(row, separator)
+            if any(other[:-1] == price[:-1] and other != price for other in sheet.prices):
+                raise ValueError("an earlier row gives other prices for the same model, dates and size")
+            sheet.prices.append(price)
+        except ValueError as error:
+            sheet.problems.append(f"{path}, line {header_line + reader.line_num} ({row.get('model', '')}): {error}.")
+    return sheet
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip(' "\t').lower())
+
+
+def _price(row: dict[str, str], separator: str) -> Price:
+    if not row.get("model"):
+        raise ValueError("the model is empty")
+    speed = row.get("speed", "").lower()
+    if speed not in ("", "standard", "fast"):
+        raise ValueError(f"speed is '{speed}', not standard or fast")
+    since, before = _day(row.get("since")) or date.min, _day(row.get("before")) or date.max
+    if since >= before:
+        raise ValueError("since must be earlier than before")
+    given = [*RATES, *(name for name in EXTRAS if row.get(name))]
+    amounts = {name: _amount(name, row.get(name, ""), separator) for name in given}
+    return Price(
+        canonical_model(row["model"]), speed == "fast", since, before, _tokens(row.get("over_tokens")), amounts
+    )
+
+
+def _amount(column: str, cell: str, separator: str) -> float:
+    digits = re.sub(r"US\$|USD|\$|\s", "", cell)
+    if separator != ";" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
+        raise ValueError(f"{column} '{cell}' may hold a decimal or a thousands comma. Write it with a decimal point")
+    if not re.fullmatch(r"\+?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d\d?)?", digits):
+        raise ValueError(f"{column} is '{cell}', not a number of dollars such as 3.75")
+    return float(digits.replace(",", "."))
+
+
+def _tokens(cell: str | None) -> int:
+    if not cell:
+        return -1
+    match = re.fullmatch(r"(\d{1,3}(?:[,.\s'_]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?", cell)
+    if not match:
+        raise ValueError(f"over_tokens is '{cell}', not a whole number such as 200000")
+    return int(re.sub(r"\D", "", match[1]))
+
+
+def _day(cell: str | None) -> date | None:
+    if not cell:
+        return None
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", cell):
+        return date.fromisoformat(cell)
+    from dateutil.parser import parse
+
+    is_year_first, is_dotted = cell[:4].isdigit(), re.match(r"\d\d?\.\d\d?\.\d{4}", cell) is not None
+    orders = [False] if is_year_first else [True] if is_dotted else [True, False]
+    try:
+        # A cell that lacks a part, or can be read both ways, gives more than one date.
+        days = {
+            parse(cell, dayfirst=order, default=filler, ignoretz=True).date() for order in orders for filler in _FILLERS
+        }
+    except (ValueError, OverflowError):
+        raise ValueError(f"'{cell}' is not a date. Write it as YYYY-MM-DD") from None
+    if len(days) > 1:
+        raise ValueError(f"the date '{cell}' is ambiguous. Write it as YYYY-MM-DD")
+    return days.pop()
