@@ -1,0 +1,1 @@
+"""Works from the stored bytes alone: verify, rebuild, restore, forget and merge."""

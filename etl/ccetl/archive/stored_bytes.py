@@ -1,0 +1,116 @@
+"""Reads the files back out of a generation. It needs only columns that every format has."""
+
+import zlib
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from ccetl.errors import DamageError
+from ccetl.store import parts
+from ccetl.store.cursor import Cursor, latest
+from ccetl.store.generation import SCHEMA_BATCH, Batch, Generation, gaps, widest
+
+_EVENT_COLUMNS = ["file_id", "byte_offset", "raw", "original", "line_end"]
+
+
+class StoredBytes:
+    """One commit's files. Reading goes on past damage, which collects in `problems` and `short_files`."""
+
+    def __init__(self, generation: Generation) -> None:
+        self.generation = generation
+        self.problems: list[str] = []
+        marked = widest(generation.marked_batches())
+        # Batches are numbered without gaps, so parts that lie in one were committed and have lost their marker.
+        unmarked = [
+            batch for batch in generation.batches_with_parts() if any(gap.covers(batch) for gap in gaps(marked))
+        ]
+        self.batches = [batch for batch in widest([*marked, *unmarked]) if batch != SCHEMA_BATCH]
+        self.problems += [
+            f"Batch {gap.name} is missing, marker and parts" for gap in gaps([SCHEMA_BATCH, *self.batches])
+        ]
+        self._file_ids: dict[Batch, set[int]] = {}
+        self.cursors = latest(cursor for batch in self.batches for cursor in self._cursors_of(batch))
+        self.short_files: dict[int, int] = {}  # The bytes that could be read, where that is not all.
+
+    def chunks(self, file_ids: Collection[int]) -> Iterator[tuple[Cursor, int, bytes]]:
+        """Each file's bytes from its start, as (file, offset, data). Files are interleaved as they were loaded."""
+        progress = dict.fromkeys(file_ids, (0, 0))
+        for batch in self.batches:
+            if self._file_ids[batch].isdisjoint(progress):
+                continue
+            for file_id, offset, data in self._pieces(batch, progress):
+                size, checksum = progress[file_id]
+                if offset == size:
+                    progress[file_id] = size + len(data), zlib.crc32(data, checksum)
+                    yield self.cursors[file_id], offset, data
+        for file_id, (size, checksum) in progress.items():
+            if (size, checksum) != (self.cursors[file_id].size, self.cursors[file_id].checksum):
+                self.short_files[file_id] = size
+
+    def damage(self) -> list[str]:
+        """What is wrong with the bytes that have been read."""
+        files = [(self.cursors[file_id], size) for file_id, size in self.short_files.items()]
+        return self.problems + [
+            f"The stored rows give {size:,} of the {file.size:,} bytes of {file.path}"
+            if size != file.size
+            else f"The stored bytes of {file.path} do not match their checksum"
+            for file, size in files
+        ]
+
+    def check(self) -> None:
+        if damage := self.damage():
+            raise DamageError(damage[0])
+
+    def _cursors_of(self, batch: Batch) -> list[Cursor]:
+        """The marker and `stored.files` each have them, so either can be lost."""
+        try:
+            cursors = self.generation.cursors_of(batch)
+        except (DamageError, FileNotFoundError):
+            try:
+                groups = parts.row_groups(self.generation.part("files", batch))
+                cursors = [Cursor.from_saved(row) for group in groups for row in group.to_pylist()]
+            except DamageError as error:
+                self.problems.append(f"{error.what}, and so is its marker")
+                cursors = []
+        self._file_ids[batch] = {cursor.file_id for cursor in cursors}
+        return cursors
+
+    def _pieces(self, batch: Batch, wanted: Collection[int]) -> Iterator[tuple[int, int, bytes]]:
+        events, blobs = (self.generation.part(table, batch) for table in ("events", "blobs"))
+        try:
+            yield from _event_pieces(events, wanted) if events.exists() else ()
+        except DamageError as error:
+            self.problems.append(error.what)
+        try:
+            for group in parts.row_groups(blobs) if blobs.exists() else ():
+                for file_id, offset, data in zip(*(column.to_pylist() for column in group.columns), strict=True):
+                    # Of a log's unfinished last lines, only the latest is still a part of it.
+                    if file_id in wanted and (
+                        not (file := self.cursors[file_id]).is_log or _is_tail(file, offset, data)
+                    ):
+                        yield file_id, offset, data
+        except DamageError as error:
+            self.problems.append(error.what)
+
+
+def _is_tail(file: Cursor, offset: int, data: bytes) -> bool:
+    return (offset, offset + len(data)) == (file.offset, file.size)
+
+
+def _event_pieces(path: Path, wanted: Collection[int]) -> Iterator[tuple[int, int, bytes]]:
+    """Runs of rows that follow one another in one file, joined."""
+    for group in parts.row_groups(path, columns=_EVENT_COLUMNS):
+        columns = [parts.as_bytes(group[name]) if name == "raw" else group[name].to_pylist() for name in _EVENT_COLUMNS]
+        for file_id, rows in groupby(zip(*columns, strict=True), lambda row: row[0]):
+            if file_id not in wanted:
+                continue
+            start = end = 0
+            pieces: list[bytes] = []
+            for _, offset, raw, original, line_end in rows:
+                if offset != end and pieces:
+                    yield file_id, start, b"".join(pieces)
+                    pieces = []
+                start = start if pieces else offset
+                pieces.append((raw if original is None else original) + line_end)
+                end = offset + len(pieces[-1])
+            yield file_id, start, b"".join(pieces)

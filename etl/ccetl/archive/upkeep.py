@@ -1,0 +1,56 @@
+"""What every command that writes does first and last, under the lock. It finishes whatever a crash left half done."""
+
+from collections.abc import Callable
+
+from ccetl.errors import DamageError
+from ccetl.query.catalog import CatalogBusyError, refresh_catalog
+from ccetl.store import disk
+from ccetl.store.compaction import clean_up, compact
+from ccetl.store.generation import FORMAT, Forgotten, Generation
+from ccetl.store.warehouse import Warehouse
+
+Warn = Callable[[str], None]
+
+
+def prepare_for_writing(warehouse: Warehouse, warn: Warn) -> Generation:
+    """The current generation, in today's format, with no uncommitted parts in the way."""
+    disk.delete(warehouse.scratch)
+    if not warehouse.run_log.exists():
+        disk.write(warehouse.run_log, b"")
+    if not warehouse.generation_folders():
+        return warehouse.adopt(warehouse.draft_generation(Forgotten()))
+    generation = warehouse.generation()
+    for batch in clean_up(generation, warehouse.set_aside):
+        warn(f"Batch {batch.name} was never committed, or has lost its marker. It is now in {warehouse.set_aside}.")
+    if generation.format < FORMAT:
+        from ccetl.archive.replay import next_generation
+        from ccetl.archive.stored_bytes import StoredBytes
+
+        warn(f"Upgrading the warehouse from format {generation.format} to {FORMAT}.")
+        return next_generation(warehouse, StoredBytes(generation), generation.forgotten)
+    return generation
+
+
+def finish_writing(warehouse: Warehouse, warn: Warn) -> None:
+    try:
+        compact(warehouse.generation(), warehouse.scratch)
+    except DamageError as error:
+        warn(f"Small batches were not merged. {error}")
+    disk.delete(warehouse.scratch)
+    try:
+        for problem in refresh_catalog(warehouse):
+            warn(problem)
+    except CatalogBusyError as error:
+        warn(f"{error} Its views are out of date until a sync finds it closed.")
+        return
+    # Only now does nothing point at them.
+    for folder in warehouse.generation_folders()[:-1]:
+        disk.delete(folder)
+
+
+def upgrade_if_old(warehouse: Warehouse, warn: Warn) -> None:
+    """For commands that only read."""
+    if warehouse.generation().format < FORMAT:
+        with warehouse.lock(warn):
+            prepare_for_writing(warehouse, warn)
+            finish_writing(warehouse, warn)

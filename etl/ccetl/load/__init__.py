@@ -1,0 +1,1 @@
+"""Moves new bytes from files into committed batches."""

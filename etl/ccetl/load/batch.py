@@ -1,0 +1,53 @@
+"""Gathers the rows of one batch, from a source's bytes or from stored ones."""
+
+import zlib
+from pathlib import Path
+
+from ccetl.load.tally import Tally
+from ccetl.parse.files import parse_log, parse_side_file
+from ccetl.parse.rows import Blob, Rows
+from ccetl.store.cursor import Cursor
+from ccetl.store.generation import Staged
+
+BATCH_BYTES = 16 << 20
+
+
+class BatchBuilder:
+    def __init__(self) -> None:
+        self.tally = Tally()
+        self.cursors: dict[int, Cursor] = {}
+        self._rows = Rows()
+
+    def add(self, cursor: Cursor, data: bytes) -> Cursor:
+        """Take a file's bytes from `cursor.offset` on, which repeats any unfinished line, and move the cursor."""
+        new = memoryview(data)[cursor.size - cursor.offset :]
+        self.tally.bytes += len(new)
+        self.tally.file_ids.add(cursor.file_id)
+        grown = cursor._replace(size=cursor.offset + len(data), checksum=zlib.crc32(new, cursor.checksum))
+        return self.update(self._add_log(grown, data) if cursor.is_log else self._add_side_file(grown, data))
+
+    def update(self, cursor: Cursor) -> Cursor:
+        self.cursors[cursor.file_id] = cursor = cursor._replace(revision=cursor.revision + 1)
+        return cursor
+
+    def stage(self, scratch: Path) -> Staged:
+        from ccetl.store import parts
+
+        self.tally.count(self._rows)
+        return parts.stage(self._rows, list(self.cursors.values()), scratch)
+
+    def _add_log(self, cursor: Cursor, data: bytes) -> Cursor:
+        parsed = parse_log(
+            data, file_id=cursor.file_id, path=cursor.path, offset=cursor.offset, carry=cursor.carry, rows=self._rows
+        )
+        offset = cursor.offset + parsed.length
+        if offset < cursor.size:
+            self._rows.blobs.append(Blob(cursor.file_id, offset, data[parsed.length :]))
+        session_id, cwd = cursor.session_id or parsed.session_id, cursor.cwd or parsed.cwd
+        return cursor._replace(offset=offset, carry=parsed.carry, session_id=session_id, cwd=cwd)
+
+    def _add_side_file(self, cursor: Cursor, data: bytes) -> Cursor:
+        if cursor.offset == 0:
+            parse_side_file(data, file_id=cursor.file_id, path=cursor.path, rows=self._rows)
+        self._rows.blobs.append(Blob(cursor.file_id, cursor.offset, data))
+        return cursor._replace(offset=cursor.size)

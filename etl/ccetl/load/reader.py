@@ -1,0 +1,101 @@
+"""Reads the new bytes of source files into a staged batch. This is what a worker runs."""
+
+import os
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from ccetl.load.batch import BATCH_BYTES, BatchBuilder
+from ccetl.load.tally import Tally
+from ccetl.parse.split import MAX_LINE_BYTES
+from ccetl.store.cursor import Cursor
+from ccetl.store.generation import Staged
+
+CHECK_BYTES = 4096
+
+
+class Task(NamedTuple):
+    """Bring one file up to `size`, its length when it was listed."""
+
+    cursor: Cursor
+    size: int
+    replaces: Cursor | None = None  # The file that this path held before.
+
+    @property
+    def new_bytes(self) -> int:
+        return self.size - self.cursor.size
+
+
+@dataclass
+class Loaded:
+    staged: Staged | None = None
+    tally: Tally = field(default_factory=Tally)
+    unfinished: list[Task] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    is_stale: bool = False  # A file changed under the plan, and is left for the next sync.
+
+
+def load_tasks(tasks: list[Task], scratch: Path) -> Loaded:
+    batch, loaded = BatchBuilder(), Loaded()
+    for task in tasks:
+        try:
+            piece = _read_piece(task)
+        except FileNotFoundError:
+            piece = None
+        except OSError as error:
+            loaded.unreadable[task.cursor.path] = str(error.strerror)
+            continue
+        if piece is None:
+            loaded.is_stale = True
+            continue
+        cursor, data = piece
+        cursor = batch.update(cursor) if data is None else batch.add(cursor, data)
+        if task.replaces:
+            batch.update(task.replaces._replace(is_current=False))
+        if cursor.size < task.size:
+            loaded.unfinished.append(Task(cursor, task.size))
+    if batch.cursors:
+        loaded.staged, loaded.tally = batch.stage(scratch), batch.tally
+    return loaded
+
+
+def has_only_grown(file: BinaryIO, cursor: Cursor) -> bool:
+    return cursor.size == 0 or _fingerprint(file, cursor.size) == cursor.fingerprint
+
+
+def is_unchanged(file: BinaryIO, cursor: Cursor) -> bool:
+    """Reads the whole file. It is for one that was touched but has kept its size, as an edit in place does."""
+    file.seek(0)
+    checksum = 0
+    while data := file.read(1 << 20):
+        checksum = zlib.crc32(data, checksum)
+    return file.tell() == cursor.size and checksum == cursor.checksum
+
+
+def _read_piece(task: Task) -> tuple[Cursor, bytes | None] | None:
+    cursor = task.cursor
+    with open(cursor.path, "rb") as file:
+        if os.fstat(file.fileno()).st_size < task.size or not has_only_grown(file, cursor):
+            return None
+        if cursor.revision and not task.new_bytes:
+            return cursor, None
+        file.seek(cursor.offset)
+        pending = cursor.size - cursor.offset
+        # Reading at least as much as is pending keeps a long unfinished value from costing quadratic time.
+        data = file.read(pending + min(task.new_bytes, max(BATCH_BYTES, pending)))
+        if cursor.is_log and not data.endswith(b"\n"):
+            data += file.readline(min(task.size - file.tell(), MAX_LINE_BYTES))
+        if len(data) <= pending < pending + task.new_bytes:
+            return None
+        return cursor._replace(fingerprint=_fingerprint(file, cursor.offset + len(data))), data
+
+
+def _fingerprint(file: BinaryIO, size: int) -> int:
+    length = min(size, CHECK_BYTES)
+    file.seek(0)
+    head = file.read(length)
+    file.seek(size - length)
+    return xxh3_64_intdigest(head + file.read(length)) >> 1

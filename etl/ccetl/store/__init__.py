@@ -1,0 +1,1 @@
+"""The warehouse on disk: generations of Parquet parts, committed by markers."""

@@ -1,0 +1,49 @@
+"""How much of each file the warehouse holds."""
+
+import secrets
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+
+class Cursor(NamedTuple):
+    """The state of one `file_id`. It commits with its rows, in the batch's marker and in `stored.files`."""
+
+    file_id: int
+    source: str
+    path: str
+    relative_path: str
+    is_log: bool
+    session_id: str | None  # From the path, else from the first record that names one.
+    version: int = 1  # Counts the files that this path has held.
+    revision: int = 0  # Counts the states of this file_id. The highest is the true one.
+    is_current: bool = True
+    is_merged: bool = False  # It is another machine's file, which sync must not look for here.
+    cwd: str | None = None
+    size: int = 0  # Bytes stored.
+    offset: int = 0  # Bytes turned into rows. The rest is an unfinished last line.
+    checksum: int = 0  # CRC-32 of all the bytes stored.
+    fingerprint: int = 0  # A hash of the first and the last of them, to see whether a file has only grown.
+    mtime_ns: int = 0
+    carry: str = ""  # The parser's state at `offset`.
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> "Cursor":
+        """Fields that another format had, and this one has not, are dropped."""
+        return cls(**{name: saved[name] for name in cls._fields if name in saved})
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+
+def new_file_id() -> int:
+    """Random, so that machines do not collide, and 53 bits, so that it is exact as a double."""
+    return secrets.randbits(53)
+
+
+def latest(cursors: Iterable[Cursor]) -> dict[int, Cursor]:
+    by_id: dict[int, Cursor] = {}
+    for cursor in cursors:
+        if cursor.file_id not in by_id or cursor.revision >= by_id[cursor.file_id].revision:
+            by_id[cursor.file_id] = cursor
+    return by_id

@@ -1,0 +1,171 @@
+"""One complete set of parts and markers. A batch exists from the moment that its marker has its name."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from ccetl.errors import DamageError
+from ccetl.parse.rows import Rows
+from ccetl.store import disk
+from ccetl.store.cursor import Cursor, latest
+
+FORMAT = 1
+# `files` is renamed first, so that even a batch that a crash cut short says whose bytes it holds.
+TABLES = ("files", *(table.name for table in fields(Rows)))
+_BATCH_NAME = re.compile(r"(\d{8})-(\d{8})")
+
+
+class Batch(NamedTuple):
+    """A range of batch numbers. Compaction commits a wider one, which makes those inside it dead."""
+
+    first: int
+    last: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.first:08}-{self.last:08}"
+
+    def covers(self, other: "Batch") -> bool:
+        return self.first <= other.first and other.last <= self.last
+
+
+# Its parts have no rows. They give each table its columns, and keep the shell's globs from being empty.
+SCHEMA_BATCH = Batch(0, 0)
+
+
+class PartSize(NamedTuple):
+    rows: int
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Staged:
+    """A batch's parts, written and flushed in a scratch folder, one `<table>.parquet` each."""
+
+    folder: Path
+    parts: dict[str, PartSize]
+    cursors: list[Cursor]
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """What must not come back. It holds ids, and nothing that was said."""
+
+    session_ids: frozenset[str] = frozenset()
+    files: frozenset[tuple[str | None, str]] = frozenset()  # Session id and file name.
+    file_ids: frozenset[int] = frozenset()
+
+    def includes(self, cursor: Cursor) -> bool:
+        return (
+            cursor.session_id in self.session_ids
+            or cursor.file_id in self.file_ids
+            or (cursor.session_id, cursor.name) in self.files
+        )
+
+
+class Generation:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        try:
+            about = orjson.loads((root / "generation.json").read_bytes())
+            self.format: int = about["format"]
+        except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+            raise DamageError(f"{root / 'generation.json'} is missing or unreadable") from error
+        self._about = about
+        self._last_number: int | None = None
+
+    @classmethod
+    def create(cls, root: Path, schemas: Staged, forgotten: Forgotten) -> "Generation":
+        for folder in (root, root / "commits", root / "data", *(root / "data" / table for table in TABLES)):
+            disk.make_folder(folder)
+        tombstones = {name: list(values) for name, values in vars(forgotten).items()}
+        disk.write(root / "generation.json", orjson.dumps({"format": FORMAT, "forgotten": tombstones}))
+        generation = cls(root)
+        generation.commit(schemas, SCHEMA_BATCH)
+        return generation
+
+    @property
+    def forgotten(self) -> Forgotten:
+        saved = self._about["forgotten"]
+        files = frozenset((session_id, name) for session_id, name in saved["files"])
+        return Forgotten(frozenset(saved["session_ids"]), files, frozenset(saved["file_ids"]))
+
+    def part(self, table: str, batch: Batch) -> Path:
+        return self.root / "data" / table / f"{batch.name}.parquet"
+
+    def marker(self, batch: Batch) -> Path:
+        return self.root / "commits" / batch.name
+
+    def marked_batches(self) -> list[Batch]:
+        return _batches_in(self.root / "commits", suffix="")
+
+    def batches_with_parts(self) -> set[Batch]:
+        return {batch for table in TABLES for batch in _batches_in(self.root / "data" / table, suffix=".parquet")}
+
+    def live_batches(self) -> list[Batch]:
+        # A listing made while a sync commits can show a marker and miss the one before it.
+        for _ in range(3):
+            live = widest(self.marked_batches())
+            if not (missing := gaps(live)):
+                return live
+        raise DamageError(f"The marker of batch {missing[0].name} is missing from {self.root / 'commits'}")
+
+    def parts_of(self, batch: Batch) -> dict[str, PartSize]:
+        """A marker's first line, which is all that a query needs."""
+        try:
+            with self.marker(batch).open("rb") as file:
+                return {table: PartSize(*size) for table, size in orjson.loads(file.readline()).items()}
+        except (ValueError, TypeError, AttributeError) as error:
+            raise DamageError(f"The marker {self.marker(batch)} is unreadable") from error
+
+    def cursors_of(self, batch: Batch) -> list[Cursor]:
+        try:
+            return [
+                Cursor.from_saved(cursor)
+                for cursor in orjson.loads(self.marker(batch).read_bytes().partition(b"\n")[2])
+            ]
+        except (ValueError, TypeError) as error:
+            raise DamageError(f"The marker {self.marker(batch)} is unreadable") from error
+
+    def cursors(self) -> dict[int, Cursor]:
+        return latest(cursor for batch in self.live_batches() for cursor in self.cursors_of(batch))
+
+    def commit(self, staged: Staged, batch: Batch | None = None) -> None:
+        """Commit as the next batch, or as a range that replaces the batches inside it."""
+        if batch is None:
+            number = 1 + (self.live_batches()[-1].last if self._last_number is None else self._last_number)
+            batch, self._last_number = Batch(number, number), number
+        sizes = {table: list(size) for table, size in staged.parts.items()}
+        cursors = [cursor._asdict() for cursor in staged.cursors]
+        disk.write(staged.folder / "marker", orjson.dumps(sizes) + b"\n" + orjson.dumps(cursors))
+        for table in TABLES:
+            if table in staged.parts:
+                disk.rename(staged.folder / f"{table}.parquet", self.part(table, batch))
+        disk.rename(staged.folder / "marker", self.marker(batch))
+        disk.delete(staged.folder)
+
+
+def widest(batches: Iterable[Batch]) -> list[Batch]:
+    """Those that no other covers, in order."""
+    live: list[Batch] = []
+    for batch in sorted(batches, key=lambda batch: (batch.first, -batch.last)):
+        if not live or batch.last > live[-1].last:
+            live.append(batch)
+    return live
+
+
+def gaps(live: list[Batch]) -> list[Batch]:
+    starts = [0, *(batch.last + 1 for batch in live)]
+    found = [Batch(start, batch.first - 1) for start, batch in zip(starts, live, strict=False) if start < batch.first]
+    return found if live else [SCHEMA_BATCH]
+
+
+def _batches_in(folder: Path, *, suffix: str) -> list[Batch]:
+    names = os.listdir(folder) if folder.is_dir() else []
+    matches = (_BATCH_NAME.fullmatch(name.removesuffix(suffix)) for name in names if name.endswith(suffix))
+    return sorted(Batch(int(match[1]), int(match[2])) for match in matches if match)

@@ -1,0 +1,118 @@
+"""Rows into Arrow into Parquet. This is the slow import, so a sync with nothing to do never gets here."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ccetl.errors import DamageError
+from ccetl.parse.rows import Rows
+from ccetl.store import disk
+from ccetl.store.cursor import Cursor
+from ccetl.store.generation import TABLES, PartSize, Staged
+
+_ROW_TYPES = {"files": Cursor} | {table: get_args(rows)[0] for table, rows in get_type_hints(Rows).items()}
+_ARROW_TYPES = {
+    bool: pa.bool_(),
+    int: pa.int64(),
+    str: pa.string(),
+    bytes: pa.binary(),
+    list[str]: pa.list_(pa.string()),
+    "timestamp": pa.timestamp("us", tz="UTC"),
+    "json": pa.json_(),
+}
+
+
+def stage(rows: Rows, cursors: list[Cursor], scratch: Path) -> Staged:
+    tables: dict[str, Sequence[Any]] = {"files": [cursor._replace(carry="") for cursor in cursors], **vars(rows)}
+    folder = new_folder(scratch)
+    return Staged(folder, {name: _write(folder, name, rows) for name, rows in tables.items() if rows}, cursors)
+
+
+def stage_schemas(scratch: Path) -> Staged:
+    folder = new_folder(scratch)
+    return Staged(folder, {table: _write(folder, table, []) for table in TABLES}, [])
+
+
+def new_folder(scratch: Path) -> Path:
+    folder = scratch / secrets.token_hex(8)
+    disk.make_folder(folder)
+    return folder
+
+
+@contextmanager
+def part_writer(path: Path, table: str) -> Iterator[pq.ParquetWriter]:
+    schema, repetitive = _layout(table)
+    with (
+        disk.create(path) as file,
+        pq.ParquetWriter(
+            file,
+            schema,
+            compression="zstd",
+            compression_level=3,
+            use_dictionary=repetitive,
+            write_statistics=["file_id"],
+            write_page_checksum=True,
+            store_schema=False,
+        ) as writer,
+    ):
+        yield writer
+
+
+def row_groups(path: Path, rows: int | None = None, columns: list[str] | None = None) -> Iterator[pa.Table]:
+    """Read a part, checking its pages' checksums, and its row count if one is given."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True, arrow_extensions_enabled=True) as part:
+            if rows not in (None, part.metadata.num_rows):
+                raise DamageError(f"The part {path} has {part.metadata.num_rows} rows, and its marker says {rows}")
+            for number in range(part.num_row_groups):
+                yield part.read_row_group(number, columns=columns, use_threads=False)
+    except FileNotFoundError as error:
+        raise DamageError(f"The part {path} is missing") from error
+    except PermissionError:
+        raise
+    except (OSError, pa.ArrowException) as error:
+        raise DamageError(f"The part {path} is unreadable ({str(error).strip()})") from error
+
+
+def as_bytes(column: pa.ChunkedArray) -> list[bytes | None]:
+    """A JSON column's values, without the cost of decoding them."""
+    return [value for chunk in column.chunks for value in chunk.storage.view(pa.binary()).to_pylist()]
+
+
+def _write(folder: Path, table: str, rows: Sequence[Any]) -> PartSize:
+    schema, _ = _layout(table)
+    path = folder / f"{table}.parquet"
+    with part_writer(path, table) as writer:
+        if rows:
+            columns = [
+                _array(values, field.type) for values, field in zip(zip(*rows, strict=True), schema, strict=True)
+            ]
+            writer.write_table(pa.Table.from_arrays(columns, schema=schema))
+    return PartSize(len(rows), path.stat().st_size)
+
+
+def _array(values: Sequence[Any], arrow_type: pa.DataType) -> pa.Array:
+    if arrow_type == _ARROW_TYPES["json"]:
+        # orjson has already checked that these bytes are UTF-8.
+        return pa.ExtensionArray.from_storage(arrow_type, pa.array(values, pa.binary()).view(pa.string()))
+    return pa.array(values, arrow_type)
+
+
+@cache
+def _layout(table: str) -> tuple[pa.Schema, list[str]]:
+    """A table's schema, from its row type's annotations, and the columns that are worth a dictionary."""
+    fields, repetitive = [], []
+    for name, annotation in get_type_hints(_ROW_TYPES[table], include_extras=True).items():
+        python_type, mark = get_args(annotation) if get_origin(annotation) is Annotated else (annotation, None)
+        python_type = get_args(python_type)[0] if isinstance(python_type, UnionType) else python_type
+        fields.append(pa.field(name, _ARROW_TYPES.get(mark) or _ARROW_TYPES[python_type]))
+        if mark is None:
+            repetitive.append(name)
+    return pa.schema(fields), repetitive

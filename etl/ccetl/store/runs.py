@@ -1,0 +1,42 @@
+"""The record of every sync: JSON lines outside the generations, which the view `sync_runs` reads."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Literal
+
+import orjson
+
+from ccetl.store import disk
+from ccetl.store.warehouse import Warehouse
+
+
+@dataclass
+class Run:
+    started_at: datetime
+    duration_ms: int = 0
+    # "partial": some files could not be read, and the others were loaded.
+    outcome: Literal["ok", "partial", "failed", "interrupted"] = "failed"
+    error: str | None = None
+    files: int = 0
+    bytes: int = 0
+    records: int = 0
+    responses: int = 0
+    tool_calls: int = 0
+
+
+def record_run(warehouse: Warehouse, run: Run) -> None:
+    disk.append_line(warehouse.run_log, orjson.dumps(run))
+
+
+def read_runs(warehouse: Warehouse) -> list[Run]:
+    """Oldest first. A line that a crash or a full disk cut short is passed over."""
+    runs = []
+    for line in warehouse.run_log.read_bytes().splitlines() if warehouse.run_log.exists() else []:
+        try:
+            saved = orjson.loads(line)
+            known = {field.name: saved[field.name] for field in fields(Run) if field.name in saved}
+            known["started_at"] = datetime.fromisoformat(saved["started_at"])
+            runs.append(Run(**known))
+        except (ValueError, TypeError, KeyError):
+            continue
+    return runs

@@ -1,0 +1,175 @@
+"""`ccetl sync`: find the logs, load what is new, and leave a record of the run."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from xxhash import xxh3_128_hexdigest
+
+from ccetl.archive.upkeep import Warn, finish_writing, prepare_for_writing
+from ccetl.config import Config
+from ccetl.discover.places import explain_no_logs, usual_places
+from ccetl.discover.walk import Listing, list_files, real_path
+from ccetl.errors import explain
+from ccetl.load.plan import Plan, Planner
+from ccetl.load.tally import Tally
+from ccetl.load.workers import DEFAULT_JOBS, run_tasks
+from ccetl.pricing.table import price_table
+from ccetl.store.cursor import Cursor
+from ccetl.store.generation import Generation
+from ccetl.store.runs import Run, record_run
+from ccetl.store.warehouse import Warehouse
+
+OnProgress = Callable[[int, int], None]  # Bytes done, and bytes in all.
+
+
+@dataclass
+class Summary:
+    """What one sync did. `sync --json` prints these fields."""
+
+    files: int = 0
+    bytes: int = 0
+    records: int = 0
+    responses: int = 0
+    tool_calls: int = 0
+    malformed: int = 0
+    repaired: int = 0
+    oversized: int = 0
+    unknown_types: dict[str, int] = field(default_factory=dict)
+    unpriced_models: list[str] = field(default_factory=list)
+    other_files: int = 0
+    excluded_files: int = 0
+    not_logs: dict[str, str] = field(default_factory=dict)
+    errors: list[str] = field(default_factory=list)
+
+
+def sources_in_force(paths: Sequence[Path], config: Config) -> list[Path]:
+    return [path.expanduser().absolute() for path in paths or config.sources or usual_places()]
+
+
+def sync(
+    warehouse: Warehouse,
+    paths: Sequence[Path] = (),
+    *,
+    source: str | None = None,
+    jobs: int | None = None,
+    warn: Warn = lambda message: None,
+    on_progress: OnProgress = lambda done, total: None,
+) -> Summary:
+    """Errors that left other files loadable are in the summary. The others are raised."""
+    warehouse.make_folder()
+    if warehouse.generation_folders():
+        warehouse.generation()  # A newer format is refused before anything is touched.
+    with warehouse.lock(warn):
+        run, began, job = Run(datetime.now(UTC)), time.monotonic(), _Sync(warehouse, warn, on_progress)
+        try:
+            job.run(paths, source, jobs or DEFAULT_JOBS)
+            run.error = " ".join(job.summary.errors) or None
+            run.outcome = "ok" if not run.error else "partial" if job.has_logs else "failed"
+        except BaseException as error:
+            run.outcome = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
+            run.error = explain(error)
+            raise
+        finally:
+            job.count()
+            for name in ("files", "bytes", "records", "responses", "tool_calls"):
+                setattr(run, name, getattr(job.summary, name))
+            run.duration_ms = round((time.monotonic() - began) * 1000)
+            # On a full disk this fails too, and must not hide the first error.
+            with suppress(*([OSError] if run.error else [])):
+                record_run(warehouse, run)
+    return job.summary
+
+
+class _Sync:
+    def __init__(self, warehouse: Warehouse, warn: Warn, on_progress: OnProgress) -> None:
+        self.summary, self.has_logs = Summary(), False
+        self._warehouse, self._warn, self._on_progress = warehouse, warn, on_progress
+        self._tally = Tally()
+
+    def run(self, paths: Sequence[Path], source: str | None, jobs: int) -> None:
+        warehouse = self._warehouse
+        generation = prepare_for_writing(warehouse, self._warn)
+        config = warehouse.config()
+        listing = list_files(sources_in_force(paths, config), skip=warehouse.root)
+        settled = warehouse.state().get("settled", {})
+        # Skipping the cursors keeps an idle sync as quick in its tenth year as in its first month.
+        if settled.get("digest") == _digest(listing, config, generation):
+            self.summary, self.has_logs = Summary(**settled["skipped"]), True
+            finish_writing(warehouse, self._warn)
+            return
+
+        cursors = list(generation.cursors().values())
+        planner = Planner(cursors, source or warehouse.default_source(), config.exclude, generation.forgotten)
+        plan = planner.plan(listing.files.values())
+        skipped = {"other_files": plan.other_files, "excluded_files": plan.excluded_files, "not_logs": plan.not_logs}
+        self.summary = Summary(**skipped)  # type: ignore[arg-type]
+        is_settled = self._check_sources(listing, plan, cursors, are_named=bool(paths or config.sources))
+        is_settled &= self._load(plan, generation, jobs)
+        for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
+            self.summary.errors.append(f"Could not read {path}: {reason}.")
+        finish_writing(warehouse, self._warn)
+        if is_settled and not self.summary.errors:
+            warehouse.remember(settled={"digest": _digest(listing, config, generation), "skipped": skipped})
+
+    def count(self) -> None:
+        tally, summary = self._tally, self.summary
+        summary.files, summary.bytes, summary.records = len(tally.file_ids), tally.bytes, tally.records
+        summary.responses, summary.tool_calls = len(set(tally.call_keys)), len(set(tally.tool_keys))
+        summary.malformed, summary.repaired = tally.statuses["malformed"], tally.statuses["repaired"]
+        summary.oversized, summary.unknown_types = (
+            tally.statuses["oversized"],
+            dict(sorted(tally.unknown_types.items())),
+        )
+
+    def _load(self, plan: Plan, generation: Generation, jobs: int) -> bool:
+        """Returns whether every file was as the plan had seen it."""
+        total, is_stale = sum(task.new_bytes for task in plan.tasks), False
+        if plan.tasks:
+            self._on_progress(0, total)
+        for loaded in run_tasks(plan.tasks, self._warehouse.scratch, jobs):
+            if loaded.staged:
+                generation.commit(loaded.staged)
+            self._tally.add(loaded.tally)
+            plan.unreadable |= loaded.unreadable
+            is_stale |= loaded.is_stale
+            self._on_progress(self._tally.bytes, total)
+        if self._tally.models:
+            prices = price_table(self._warehouse.prices)
+            self.summary.unpriced_models = sorted(
+                f"{model or '(no model named)'}{' in fast mode' * is_fast}"
+                for model, canonical, is_fast in self._tally.models
+                if not prices.has(canonical, is_fast)
+            )
+        return not is_stale
+
+    def _check_sources(self, listing: Listing, plan: Plan, cursors: list[Cursor], *, are_named: bool) -> bool:
+        """Finding nothing is an error, unless the place has given logs before. Returns whether all have some."""
+        known = set(self._warehouse.state().get("sources", []))
+        barren, emptied = [], []
+        for place, paths in listing.paths_by_source.items():
+            root = real_path(place)
+            if not plan.logs.isdisjoint(paths):
+                known.add(root)
+                self.has_logs = True
+            elif root in known or any(f"{cursor.path}/".startswith(f"{root}/") for cursor in cursors if cursor.is_log):
+                emptied.append(place)
+            elif root not in listing.unreadable and plan.unreadable.keys().isdisjoint(paths):
+                barren.append(place)
+        self._warehouse.remember(sources=sorted(known))
+        if are_named or not (self.has_logs or emptied):
+            self.summary.errors += [explain_no_logs(place) for place in barren]
+        if are_named or not self.has_logs:
+            for place in emptied:
+                self._warn(f"{place} has no logs any more. What was loaded from it is kept.")
+            return not emptied
+        return True
+
+
+def _digest(listing: Listing, config: Config, generation: Generation) -> str:
+    """Changes whenever a sync could have anything to do."""
+    state = listing, config.exclude, generation.root.name, generation.live_batches()[-1].last
+    return xxh3_128_hexdigest(ascii(state).encode())
