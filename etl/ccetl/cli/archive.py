@@ -1,0 +1,5 @@
+"""The commands that look after the archive."""
+
+from typer import Typer
+
+commands = Typer()

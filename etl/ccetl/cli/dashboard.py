@@ -1,0 +1,5 @@
+"""`ccetl dashboard`."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""`ccetl export`."""
+
+from typer import Typer
+
+commands = Typer()

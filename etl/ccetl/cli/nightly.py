@@ -1,0 +1,5 @@
+"""`ccetl status` and `ccetl schedule`."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,25 @@
+"""`ccetl sql`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from ccetl.cli.options import Format, FormatOption, TimezoneOption, WarehouseOption, open_database
+from ccetl.cli.rows import print_result
+from ccetl.errors import UsageError
+
+
+def sql(
+    query: Annotated[str, Argument(help="A query in DuckDB's SQL.")],
+    output: FormatOption = Format.TABLE,
+    timezone: TimezoneOption = None,
+    warehouse: WarehouseOption = None,
+) -> None:
+    """Run one query.
+
+    Example: ccetl sql "select model, sum(cost_usd) from usage group by model"
+    """
+    if not query.strip("; \n\t"):
+        raise UsageError("The query is empty.")
+    with open_database(warehouse, timezone=timezone) as database:
+        print_result(database.execute(query), output)

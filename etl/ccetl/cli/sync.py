@@ -1,0 +1,70 @@
+"""`ccetl sync`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ccetl import sync as job
+from ccetl.cli.options import JsonOption, WarehouseOption
+from ccetl.cli.progress import progress_bar
+from ccetl.cli.rows import to_json
+from ccetl.cli.terminal import complain, counted, say, size_in_words, warn
+from ccetl.store.warehouse import Warehouse
+
+
+def sync(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(help="Claude folders, folders of logs, or files. By default config.toml's, else the usual places."),
+    ] = None,
+    source: Annotated[
+        str | None, Option(metavar="LABEL", help="The machine that new files are from. By default this one's name.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(min=1, metavar="N", help="Worker processes. By default one a core, up to 4.")
+    ] = None,
+    as_json: JsonOption = False,
+    warehouse: WarehouseOption = None,
+) -> None:
+    """Load what is new in the logs.
+
+    Example: ccetl sync ~/.claude ~/captures
+    """
+    target = Warehouse.at(warehouse)
+    with progress_bar("Loading") as on_progress:
+        summary = job.sync(target, paths or [], source=source, jobs=jobs, warn=warn, on_progress=on_progress)
+    for path, reason in summary.not_logs.items():
+        warn(f"Left out {path}, which is not a Claude Code log: {reason}.")
+    if summary.unpriced_models:
+        warn(f"No price for {', '.join(summary.unpriced_models)}, so its cost is null. Add rows to {target.prices}.")
+    if as_json:
+        say(to_json({"warehouse": target.root, **asdict(summary)}))
+    elif summary.files or not summary.errors:
+        _print_summary(summary, target)
+    for error in summary.errors:
+        complain(error)
+    if summary.errors:
+        raise Exit(1)
+
+
+def _print_summary(summary: job.Summary, warehouse: Warehouse) -> None:
+    if summary.files:
+        counts = {"record": summary.records, "response": summary.responses, "tool call": summary.tool_calls}
+        what = ", ".join(counted(count, noun) for noun, count in counts.items())
+        say(f"Loaded {size_in_words(summary.bytes)} from {counted(summary.files, 'file')}: {what}.")
+    else:
+        say("Nothing new.")
+    damaged = {"malformed": summary.malformed, "repaired": summary.repaired, "oversized": summary.oversized}
+    if any(damaged.values()):
+        what = ", ".join(f"{count:,} {status}" for status, count in damaged.items() if count)
+        say(f"Records kept and marked in events.status: {what}.")
+    if summary.unknown_types:
+        what = ", ".join(f"{name} ({count:,})" for name, count in summary.unknown_types.items())
+        say(f"Record types that are new to ccetl, kept as events: {what}.")
+    if summary.other_files:
+        say(f"Skipped {counted(summary.other_files, 'file')} of other kinds.")
+    if summary.excluded_files:
+        say(f"Skipped {counted(summary.excluded_files, 'file')} of excluded projects or forgotten sessions.")
+    say(f"Warehouse: {warehouse.root}")

@@ -1,0 +1,35 @@
+"""Prints text that came from logs, paths or users, so that a terminal shows it and never obeys it."""
+
+import re
+import sys
+
+# Control codes but tab and newline, and the marks that reverse the direction of text.
+_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def say(text: str = "") -> None:
+    sys.stdout.write(inert(text) + "\n")
+
+
+def warn(text: str) -> None:
+    sys.stderr.write(f"Warning: {inert(text)}\n")
+
+
+def complain(text: str) -> None:
+    sys.stderr.write(f"Error: {inert(text)}\n")
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def size_in_words(size: float) -> str:
+    for unit in ("bytes", "kB", "MB"):
+        if size < 1000:
+            return f"{size:.{0 if unit == 'bytes' else 1}f} {unit}"
+        size /= 1000
+    return f"{size:,.2f} GB"

@@ -1,0 +1,1 @@
+"""Puts the SQL library over the stored tables."""

@@ -1,0 +1,78 @@
+"""`ccetl.duckdb`, which the duckdb shell opens. It holds the library's views, and whatever the user adds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from xxhash import xxh3_128
+
+from ccetl.errors import CcetlError
+from ccetl.pricing.table import LIST_PRICES, price_table
+from ccetl.query.library import own_views, shipped_views
+from ccetl.store import disk
+from ccetl.store.warehouse import Warehouse
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# The oldest that has all we need, so that a 1.x shell can open the file.
+_STORAGE_VERSION = "v1.0.0"
+
+
+class CatalogBusyError(CcetlError):
+    def __init__(self, catalog: Path) -> None:
+        super().__init__(f"Another program, such as the duckdb shell, has {catalog} open.")
+
+
+def refresh_catalog(warehouse: Warehouse) -> list[str]:
+    """Bring the views up to date, in place. Returns what is wrong with the user's own views and prices."""
+    stamp, saved = _stamp(warehouse), warehouse.state().get("catalog", {})
+    if saved.get("stamp") == stamp and warehouse.catalog.exists():
+        return list(saved["problems"])
+    from ccetl.query.install import install_views
+
+    prices = price_table(warehouse.prices)
+    with open_catalog(warehouse) as connection:
+        installed, problems = install_views(connection, warehouse, prices, saved.get("views", []))
+    problems = prices.problems + problems
+    warehouse.remember(catalog={"stamp": stamp, "views": installed, "problems": problems})
+    return problems
+
+
+@contextmanager
+def open_catalog(warehouse: Warehouse) -> Iterator["DuckDBPyConnection"]:
+    import duckdb
+
+    from ccetl.query.database import NO_NETWORK, duckdb_errors
+
+    if not warehouse.catalog.exists():
+        # A file that a crash left half made could never be opened again.
+        draft = warehouse.scratch / warehouse.catalog.name
+        disk.make_folder(warehouse.scratch)
+        with duckdb_errors():
+            duckdb.connect(draft, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
+        disk.delete(warehouse.catalog.with_suffix(".duckdb.wal"))
+        disk.rename(draft, warehouse.catalog)
+        disk.delete(warehouse.scratch)
+    try:
+        connection = duckdb.connect(warehouse.catalog, config=NO_NETWORK)
+    except duckdb.Error as error:
+        if any(sign in str(error) for sign in ("lock", "another process", "different configuration")):
+            raise CatalogBusyError(warehouse.catalog) from error
+        raise CcetlError(
+            f"{error}\nMove {warehouse.catalog} away and sync again: it holds none of the logs."
+        ) from error
+    with duckdb_errors(), connection:
+        yield connection
+
+
+def _stamp(warehouse: Warehouse) -> str:
+    """A hash of all that the catalog is made from."""
+    digest = xxh3_128(bytes(warehouse.generation().root))
+    views = [*shipped_views().values(), *own_views(warehouse.own_views).values()]
+    makers = sorted(Path(__file__).parent.glob("*.py"))
+    for path in (*(view.path for view in views), *makers, LIST_PRICES, warehouse.prices):
+        if path.exists():
+            digest.update(path.name.encode(errors="replace") + path.read_bytes())
+    return digest.hexdigest()

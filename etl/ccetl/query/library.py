@@ -1,0 +1,91 @@
+"""The views: one `select` in each SQL file, under a comment header that documents it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ccetl.errors import CcetlError
+
+OWN_SUBJECT = "own"
+_HEADER = re.compile(r"(?:--.*\n)*")
+_TAG = re.compile(r"^(grain|reuse|column \S+): ", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class View:
+    """A name that starts with `_` is internal."""
+
+    name: str
+    subject: str
+    path: Path
+
+    @cached_property
+    def source(self) -> str:
+        return self.path.read_text(encoding="utf-8-sig", errors="replace")
+
+    @property
+    def is_public(self) -> bool:
+        return not self.name.startswith("_")
+
+    @property
+    def is_own(self) -> bool:
+        return self.subject == OWN_SUBJECT
+
+    @cached_property
+    def sql(self) -> str:
+        return re.sub(r";\s*(?:--[^'\n]*\s*)*$", "", _HEADER.sub("", self.source, count=1).strip())
+
+    @property
+    def description(self) -> str:
+        return self._header[""]
+
+    @property
+    def question(self) -> str:
+        return self.description.partition("\n\n")[0]
+
+    @property
+    def grain(self) -> str | None:
+        return self._header.get("grain")
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return {tag.removeprefix("column "): text for tag, text in self._header.items() if tag.startswith("column ")}
+
+    @property
+    def is_worth_reusing(self) -> bool:
+        """A `reuse:` line says why a query that reads this view several times should compute it once."""
+        return "reuse" in self._header
+
+    def broken(self, reason: object) -> CcetlError:
+        return CcetlError(f"{self.path} is broken. {str(reason).splitlines()[0]}")
+
+    @cached_property
+    def _header(self) -> dict[str, str]:
+        comments = _HEADER.findall(self.source)[0]
+        pieces = ["", *_TAG.split(re.sub(r"^-- ?", "", comments, flags=re.MULTILINE))]
+        return {tag: _reflow(text) for tag, text in zip(pieces[::2], pieces[1::2], strict=True)}
+
+
+def shipped_views() -> dict[str, View]:
+    package = Path(__file__).parents[1]
+    # A wheel has the SQL inside the package. A checkout has it at the root.
+    for folder in (package / "sql", package.parents[1] / "sql"):
+        if views := {path.stem: View(path.stem, path.parent.name, path) for path in sorted(folder.glob("*/[!.]*.sql"))}:
+            return views
+    raise CcetlError(f"The SQL library is missing from {package}. Install ccetl again.")
+
+
+def own_views(folder: Path) -> dict[str, View]:
+    paths = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".sql" and path.is_file())
+    return {path.stem.lower(): View(path.stem.lower(), OWN_SUBJECT, path) for path in paths}
+
+
+def all_views(own_folder: Path) -> dict[str, View]:
+    """The user's views cannot replace shipped ones, which other views and programs rely on."""
+    shipped = shipped_views()
+    return shipped | {name: view for name, view in own_views(own_folder).items() if name not in shipped}
+
+
+def _reflow(text: str) -> str:
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))

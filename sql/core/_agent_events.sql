@@ -1,0 +1,51 @@
+-- What the logs say about subagents, each thing once. `parse/agents.py` lists the events.
+--
+-- agent_id is the agent that the event is about, and thread_agent_id the thread that logged it. A fork can log news
+-- of an agent that its origin started, so agent_session_id names the session where that agent lives.
+--
+-- grain: event_key
+-- reuse: Small, and read once for each kind of event.
+
+with distinct_events as (
+    select
+        logged.*,
+        threads.source,
+        threads.project,
+        threads.session_id,
+        threads.agent_id as thread_agent_id,
+        threads.is_capture,
+        threads.file_version,
+        threads.position + logged.byte_offset as position
+    from stored.agent_events as logged
+    inner join _threads as threads on logged.thread_key = threads.thread_key
+    qualify row_number() over (partition by logged.event_key order by threads.position, logged.byte_offset) = 1
+),
+
+homes as (
+    select
+        agent_id,
+        list(distinct session_id order by session_id) as session_ids
+    from _threads
+    where agent_id is not null
+    group by all
+),
+
+homes_by_call as (
+    select
+        agent_id,
+        list(distinct session_id order by session_id) as session_ids
+    from distinct_events
+    where event in ('receipt', 'result')
+    group by all
+)
+
+select
+    logged.*,
+    case
+        when list_contains(coalesce(homes.session_ids, homes_by_call.session_ids), logged.session_id)
+            then logged.session_id
+        else coalesce(homes.session_ids[1], homes_by_call.session_ids[1], logged.session_id)
+    end as agent_session_id
+from distinct_events as logged
+left join homes on logged.agent_id = homes.agent_id
+left join homes_by_call on logged.agent_id = homes_by_call.agent_id

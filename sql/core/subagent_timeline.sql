@@ -1,0 +1,98 @@
+-- What happened to each subagent, in order?
+--
+-- Use it to check what an agent says happened against what did.
+--
+-- grain: session_id, agent_id, step
+-- column session_id: The session.
+-- column agent_id: The subagent.
+-- column step: The event's place in the agent's story, from 1.
+-- column ts: When it happened. Null in older captures and in a workflow's journal.
+-- column event: spawned, receipt, hand_back_accepted, hand_back_refused, finished (it ended its turn), enqueued,
+--   announced (in a capture), notification, report_received, call_failed, status_checked, or resumed (by SendMessage).
+-- column thread: Whose log has the event: main, an agent's id, or a workflow's run id.
+-- column status: The status that came with it, such as completed or killed.
+-- column text: The prompt, message or report.
+-- column file_id: The file that tells of it. Null for finished.
+-- column byte_offset: Where that line starts.
+
+with logged as (
+    select
+        *,
+        coalesce(thread_agent_id, 'main') as thread
+    from _agent_events
+),
+
+story as (
+    select
+        agents.session_id,
+        agents.agent_id,
+        logged.* exclude (session_id, agent_id, event, status),
+        case when logged.event = 'spawn' then 'spawned' else 'receipt' end as event
+    from _agents as agents
+    inner join logged on agents.tool_use_id = logged.tool_use_id
+    where
+        logged.event in ('spawn', 'receipt')
+        or (logged.event = 'result' and logged.status = 'ok' and agents.is_background)
+    union all by name
+    select
+        handed.* exclude (agent_id, event, status),
+        handed.thread_agent_id as agent_id,
+        'hand_back_' || answer.status as event
+    from logged as handed
+    inner join logged as answer on handed.tool_use_id = answer.tool_use_id and answer.event = 'hand_back_answer'
+    where handed.event = 'hand_back'
+    union all by name
+    select
+        logged.* exclude (agent_id, event),
+        agents.agent_id,
+        'resumed' as event
+    from logged
+    inner join _agents as agents on logged.session_id = agents.session_id
+    where logged.event = 'message' and logged.agent_id in (agents.agent_id, agents.agent_name)
+    union all by name
+    select
+        session_id,
+        agent_id,
+        agent_id as thread,
+        reported_at as ts,
+        report as text,
+        round as position,
+        'finished' as event
+    from _agent_rounds
+    where has_finished and not has_handed_back
+    union all by name
+    select
+        * exclude (event),
+        coalesce(recipient, 'main') as thread,
+        case
+            when event in ('enqueued', 'announced', 'notification') then event
+            when event = 'workflow_done' then 'notification'
+            when status = 'completed' then 'report_received'
+            when event = 'task_output' then 'status_checked'
+            else 'call_failed'
+        end as event
+    from _agent_news
+),
+
+numbered as (
+    select
+        session_id,
+        agent_id,
+        row_number() over (
+            partition by session_id, agent_id order by event != 'spawned', ts nulls last, position, event, text
+        ) as step,
+        ts,
+        event,
+        thread,
+        status,
+        text,
+        file_id,
+        byte_offset
+    from story
+)
+
+select numbered.*
+from numbered
+inner join _agents as agents on numbered.session_id = agents.session_id and numbered.agent_id = agents.agent_id
+where _in_scope(agents.source, agents.project, agents.session_id, agents.ts)
+order by agents.ts, numbered.session_id, numbered.agent_id, numbered.step

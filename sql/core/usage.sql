@@ -1,0 +1,63 @@
+-- What did each model call use, and what did it cost?
+--
+-- A call counts once, however many lines and files repeat it, so any sum over this table is right as it stands.
+--
+-- grain: file_id, byte_offset, call_index
+-- column file_id: The file that the row was read from. With byte_offset, it joins to events.
+-- column byte_offset: Where its line starts in that file.
+-- column source: The machine that the log is from.
+-- column project: The directory that the session started in.
+-- column session_id: The session where it first happened.
+-- column agent_id: The subagent. Null on the main thread.
+-- column ts: When it was logged. Null in older captures.
+-- column call_index: 0 for the response itself, else the number of an iteration that was billed apart from it.
+-- column call_type: response, advisor, compaction, declined (an attempt before a fallback) or side_call.
+-- column message_id: The API's id for the response. Null for a call in calls.jsonl.record.
+-- column request_id: The API's id for the request. Null behind most gateways.
+-- column model: The model as it was logged.
+-- column canonical_model: The model without its provider, region and date, as prices name it.
+-- column git_branch: The branch that was checked out.
+-- column version: The version of the client.
+-- column is_fast: Whether it ran in fast mode.
+-- column stop_reason: Why the model stopped. Null if no line says.
+-- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
+-- column output_tokens: Output tokens, thinking included.
+-- column cache_read_tokens: Prompt tokens read from the cache.
+-- column cache_write_tokens: Prompt tokens written to the cache.
+-- column cache_write_5m_tokens: The part of that written for five minutes.
+-- column cache_write_1h_tokens: The part written for an hour.
+-- column context_tokens: The whole prompt: input, cache read and cache write.
+-- column web_searches: Searches that the API ran and billed.
+-- column output_is_final: False where output_tokens, and so the cost, is only a lower bound.
+-- column cost_usd: The cost at list price. Null if the model has no price.
+
+select
+    file_id,
+    byte_offset,
+    source,
+    project,
+    session_id,
+    agent_id,
+    ts,
+    call_index,
+    call_type,
+    message_id,
+    request_id,
+    model,
+    canonical_model,
+    git_branch,
+    version,
+    is_fast,
+    stop_reason,
+    input_tokens,
+    output_tokens,
+    cache_read_tokens,
+    cache_write_tokens,
+    cache_write_5m_tokens,
+    cache_write_1h_tokens,
+    context_tokens,
+    web_searches,
+    output_is_final,
+    cost_usd
+from _usage
+where _in_scope(source, project, session_id, ts)

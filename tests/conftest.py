@@ -1,0 +1,101 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from builders import jsonl
+from ccetl.cli.app import run
+from ccetl.query.database import Database
+from ccetl.store.warehouse import Warehouse
+from ccetl.sync import sync
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Printed(NamedTuple):
+    out: str
+    err: str
+
+
+class Home:
+    """A scratch home with a Claude folder, and a warehouse that `sync` will make."""
+
+    def __init__(self, root, capsys):
+        self.root, self._capsys = root, capsys
+        self.projects = root / ".claude/projects"
+        self.projects.mkdir(parents=True)
+        self.warehouse = Warehouse(root / "warehouse")
+
+    def write(self, log, data=None):
+        path = self.projects / log.relative_path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(jsonl(log.records) if data is None else data)
+        if log.meta:
+            path.with_suffix(".meta.json").write_text(json.dumps(log.meta))
+        return path
+
+    def sync(self, *logs):
+        for log in logs:
+            self.write(log)
+        summary = sync(self.warehouse, [self.projects])
+        assert summary.errors == []
+        return summary
+
+    def rows(self, query, scope=None):
+        """The whole result as tuples, in UTC, with doubles rounded to nine places."""
+        with Database(self.warehouse, scope, "UTC") as database:
+            rows = database.execute(query).fetchall()
+        return [tuple(round(value, 9) if isinstance(value, float) else value for value in row) for row in rows]
+
+    def column(self, query, scope=None):
+        return [value for (value,) in self.rows(query, scope)]
+
+    def run(self, *arguments, code=0):
+        """Run the command line in this process."""
+        self._capsys.readouterr()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(sys, "argv", ["ccetl", *map(str, arguments)])
+            with pytest.raises(SystemExit) as ending:
+                run()
+        printed = Printed(*self._capsys.readouterr())
+        assert (ending.value.code or 0) == code, printed
+        return printed
+
+    def spawn(self, *arguments, **options):
+        """Start the command line as a process of its own."""
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [sys.executable, "-m", "ccetl", *map(str, arguments)]
+        return subprocess.Popen(command, text=True, encoding="utf-8", **pipes | options)
+
+
+@pytest.fixture(autouse=True)
+def scratch_environment(tmp_path, monkeypatch):
+    """No test can see the real home, Claude folder or warehouse."""
+    root = Path(os.path.realpath(tmp_path)) / "home"
+    root.mkdir()
+    for name in [name for name in os.environ if name.startswith(("XDG_", "CLAUDE_", "CCETL_"))]:
+        monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(root))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(root / ".claude"))
+    monkeypatch.setenv("CCETL_WAREHOUSE", str(root / "warehouse"))
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def home(scratch_environment, capsys, monkeypatch, request):
+    """Writing the shell's catalog takes seconds, so in this process only tests marked `catalog` do it."""
+    if not request.node.get_closest_marker("catalog"):
+        monkeypatch.setattr("ccetl.query.install.install_views", lambda *arguments: ([], []))
+    return Home(scratch_environment, capsys)
