@@ -1,0 +1,22 @@
+-- How often did the API fail, and how long did the client wait to try again?
+--
+-- grain: day, status
+-- column day: The day, in the connection's time zone. Null for errors with no time.
+-- column status: The HTTP status, such as 429 (rate limit) or 529 (overloaded). Null if none is logged, as for a
+--   timeout or a lost connection.
+-- column errors: Requests that failed: retries and failures together.
+-- column retries: Those that the client tried again.
+-- column failures: Those that it gave up on.
+-- column wait_ms: The pauses that it announced before its retries.
+
+select
+    ts::date as day,
+    (detail ->> 'status')::bigint as status,
+    count(*) as errors,
+    count(*) filter (where (detail ->> 'is_retry')::boolean) as retries,
+    errors - retries as failures,
+    coalesce(sum((detail ->> 'wait_ms')::bigint), 0)::bigint as wait_ms
+from _notes
+where kind = 'api_error' and _in_scope(source, project, session_id, ts)
+group by day, status
+order by day, status

@@ -1,0 +1,27 @@
+-- Which MCP servers are used, and which of their tools?
+--
+-- grain: mcp_server, mcp_tool
+-- column mcp_server: The server.
+-- column server_calls: Calls to all of its tools. It repeats on each of the server's rows.
+-- column mcp_tool: The tool's name on that server.
+-- column calls: Calls, with or without a result.
+-- column errors: Calls that failed. A denial or an interruption is no error.
+-- column denials: Calls that a person, a rule or a hook refused.
+-- column error_rate: Errors as a share of the calls that have a result. Null if none has.
+-- column p50_ms: The median time from call to result, with any wait for permission, over the calls that ran to an end.
+-- column p95_ms: The time that 95% of those calls kept within.
+
+select
+    mcp_server,
+    (sum(count(*)) over (partition by mcp_server))::bigint as server_calls,
+    mcp_tool,
+    count(*) as calls,
+    count(*) filter (where outcome = 'error') as errors,
+    count(*) filter (where outcome = 'denied') as denials,
+    errors / nullif(count(*) filter (where outcome != 'no_result'), 0) as error_rate,
+    quantile_disc(duration_ms, 0.5) filter (where outcome in ('ok', 'error')) as p50_ms,
+    quantile_disc(duration_ms, 0.95) filter (where outcome in ('ok', 'error')) as p95_ms
+from tool_calls
+where mcp_server is not null
+group by mcp_server, mcp_tool
+order by server_calls desc, mcp_server asc, calls desc, mcp_tool asc
