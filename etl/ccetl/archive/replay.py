@@ -1,11 +1,13 @@
 """Parses stored bytes again. Rebuild, upgrade, forget and merge are all this, with different files and targets."""
 
+import time
 from collections.abc import Collection
 from pathlib import Path
 
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.load.batch import BATCH_BYTES, BatchBuilder
 from ccetl.load.tally import Tally
+from ccetl.store import disk
 from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Forgotten, Generation
 from ccetl.store.warehouse import Warehouse
@@ -20,9 +22,11 @@ def next_generation(
     replay(stored, [unread(cursor) for cursor in files], draft, warehouse.scratch)
     if not accept_loss:
         stored.check()
+    elif stored.damage():
+        # It may hold more than could be read, such as the lines after a hole.
+        disk.keep_copy(stored.generation.root, warehouse.set_aside / f"{time.time_ns()}")
     copy = StoredBytes(draft)
-    for _ in copy.chunks(copy.cursors):
-        pass
+    copy.read_all()
     copy.check()
     return warehouse.adopt(draft)
 
@@ -60,10 +64,15 @@ def replay(stored: StoredBytes, starts: Collection[Cursor], target: Generation, 
     for file_id, cursor in cursors.items():
         file = stored.cursors[file_id]
         if (cursor.size, cursor.checksum) == (file.size, file.checksum):
-            progress = {"offset": cursor.offset, "carry": cursor.carry, "is_merged": cursor.is_merged}
-            batch.update(file._replace(**progress, revision=max(cursor.revision, file.revision - 1)))  # type: ignore[arg-type]
-        elif cursor.size:
-            stored.short_files.setdefault(file_id, cursor.size)
+            batch.update(
+                cursor._replace(
+                    path=file.path,
+                    relative_path=file.relative_path,
+                    is_current=cursor.is_current and file.is_current,
+                    fingerprint=file.fingerprint,
+                    mtime_ns=file.mtime_ns,
+                )
+            )
     if batch.cursors:
         commit()
     return tally

@@ -8,7 +8,7 @@ from pathlib import Path
 from ccetl.errors import DamageError
 from ccetl.store import parts
 from ccetl.store.cursor import Cursor, latest
-from ccetl.store.generation import SCHEMA_BATCH, Batch, Generation, gaps, widest
+from ccetl.store.generation import SCHEMA_BATCH, Batch, Generation, widest
 
 _EVENT_COLUMNS = ["file_id", "byte_offset", "raw", "original", "line_end"]
 
@@ -19,15 +19,10 @@ class StoredBytes:
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
         self.problems: list[str] = []
-        marked = widest(generation.marked_batches())
-        # Batches are numbered without gaps, so parts that lie in one were committed and have lost their marker.
-        unmarked = [
-            batch for batch in generation.batches_with_parts() if any(gap.covers(batch) for gap in gaps(marked))
-        ]
-        self.batches = [batch for batch in widest([*marked, *unmarked]) if batch != SCHEMA_BATCH]
-        self.problems += [
-            f"Batch {gap.name} is missing, marker and parts" for gap in gaps([SCHEMA_BATCH, *self.batches])
-        ]
+        orphans, _ = generation.unmarked_batches()
+        batches = widest([SCHEMA_BATCH, *generation.marked_batches(), *orphans])
+        self.batches = batches[1:]
+        self.problems += [f"Batch {gap.name} is missing, marker and parts" for gap in generation.gaps(batches)]
         self._file_ids: dict[Batch, set[int]] = {}
         self.cursors = latest(cursor for batch in self.batches for cursor in self._cursors_of(batch))
         self.short_files: dict[int, int] = {}  # The bytes that could be read, where that is not all.
@@ -43,9 +38,15 @@ class StoredBytes:
                 if offset == size:
                     progress[file_id] = size + len(data), zlib.crc32(data, checksum)
                     yield self.cursors[file_id], offset, data
+                elif offset < size:
+                    self.problems.append(f"Batch {batch.name} repeats bytes of {self.cursors[file_id].path}")
         for file_id, (size, checksum) in progress.items():
             if (size, checksum) != (self.cursors[file_id].size, self.cursors[file_id].checksum):
                 self.short_files[file_id] = size
+
+    def read_all(self) -> None:
+        for _ in self.chunks(self.cursors):
+            pass
 
     def damage(self) -> list[str]:
         """What is wrong with the bytes that have been read."""

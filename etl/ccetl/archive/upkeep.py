@@ -5,23 +5,30 @@ from collections.abc import Callable
 from ccetl.errors import DamageError
 from ccetl.query.catalog import CatalogBusyError, refresh_catalog
 from ccetl.store import disk
-from ccetl.store.compaction import clean_up, compact
+from ccetl.store.compaction import compact, delete_replaced, set_aside_uncommitted
 from ccetl.store.generation import FORMAT, Forgotten, Generation
 from ccetl.store.warehouse import Warehouse
 
 Warn = Callable[[str], None]
 
 
-def prepare_for_writing(warehouse: Warehouse, warn: Warn) -> Generation:
-    """The current generation, in today's format, with no uncommitted parts in the way."""
+def clear_the_way(warehouse: Warehouse, warn: Warn) -> Generation:
+    """The current generation, with no uncommitted parts in it."""
     disk.delete(warehouse.scratch)
     if not warehouse.run_log.exists():
         disk.write(warehouse.run_log, b"")
     if not warehouse.generation_folders():
         return warehouse.adopt(warehouse.draft_generation(Forgotten()))
     generation = warehouse.generation()
-    for batch in clean_up(generation, warehouse.set_aside):
-        warn(f"Batch {batch.name} was never committed, or has lost its marker. It is now in {warehouse.set_aside}.")
+    for batch in set_aside_uncommitted(generation, warehouse.set_aside):
+        warn(f"An earlier run stopped before it committed batch {batch.name}, which is now in {warehouse.set_aside}.")
+    return generation
+
+
+def prepare_for_writing(warehouse: Warehouse, warn: Warn) -> Generation:
+    """The current generation, with all its markers, and in today's format."""
+    generation = clear_the_way(warehouse, warn)
+    delete_replaced(generation)
     if generation.format < FORMAT:
         from ccetl.archive.replay import next_generation
         from ccetl.archive.stored_bytes import StoredBytes
@@ -32,8 +39,10 @@ def prepare_for_writing(warehouse: Warehouse, warn: Warn) -> Generation:
 
 
 def finish_writing(warehouse: Warehouse, warn: Warn) -> None:
+    generation = warehouse.generation()
+    warehouse.remember(committed={generation.root.name: generation.live_batches()[-1].last})
     try:
-        compact(warehouse.generation(), warehouse.scratch)
+        compact(generation, warehouse.scratch)
     except DamageError as error:
         warn(f"Small batches were not merged. {error}")
     disk.delete(warehouse.scratch)

@@ -43,8 +43,13 @@ class BatchBuilder:
         offset = cursor.offset + parsed.length
         if offset < cursor.size:
             self._rows.blobs.append(Blob(cursor.file_id, offset, data[parsed.length :]))
-        session_id, cwd = cursor.session_id or parsed.session_id, cursor.cwd or parsed.cwd
-        return cursor._replace(offset=offset, carry=parsed.carry, session_id=session_id, cwd=cwd)
+        return cursor._replace(
+            offset=offset,
+            carry=parsed.carry,
+            session_id=cursor.session_id or parsed.session_id,
+            cwd=cursor.cwd or parsed.cwd,
+            is_captured=parsed.is_capture,
+        )
 
     def _add_side_file(self, cursor: Cursor, data: bytes) -> Cursor:
         if cursor.offset == 0:

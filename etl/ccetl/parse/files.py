@@ -21,6 +21,7 @@ class Parsed(NamedTuple):
     carry: str
     session_id: str | None
     cwd: str | None
+    is_capture: bool
 
 
 def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, rows: Rows) -> Parsed:
@@ -53,6 +54,7 @@ def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, 
         carry=orjson.dumps([splitter, record_carry, threads.carry]).decode(),
         session_id=next((piece.session_id for piece in pieces if piece.session_id), None),
         cwd=next((piece.cwd for piece in pieces if piece.cwd), None),
+        is_capture=threads.carry.is_capture,
     )
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from ccetl.errors import DamageError
 from ccetl.store import disk
 from ccetl.store.cursor import latest
-from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, PartSize, Staged
+from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, PartSize, Staged, cover_of
 
 MIN_RUN_LENGTH = 16
 SMALL_BATCH_BYTES = 2 << 20
@@ -21,21 +22,29 @@ def compact(generation: Generation, scratch: Path) -> None:
         generation.commit(_merge(generation, run, scratch), Batch(run[0].first, run[-1].last))
 
 
-def clean_up(generation: Generation, set_aside: Path) -> list[Batch]:
-    """Delete what a sound wider batch has replaced. Parts that no marker accounts for are moved, and returned."""
-    live, marked = generation.live_batches(), set(generation.marked_batches())
-    strays: list[Batch] = []
-    others = sorted((generation.batches_with_parts() | marked) - set(live))
-    for cover, batches in groupby(others, lambda batch: next((wide for wide in live if wide.covers(batch)), None)):
-        if cover is None:
-            strays += batches
-        elif time.time() - generation.marker(cover).stat().st_mtime >= GRACE_SECONDS and _is_sound(generation, cover):
+def delete_replaced(generation: Generation) -> None:
+    """Delete the batches that a wider one has replaced, once that one is old enough and its parts check out."""
+    live = generation.live_batches()
+    others = sorted((generation.batches_with_parts() | set(generation.marked_batches())) - set(live))
+    for cover, batches in groupby(others, lambda batch: cover_of(batch, live)):
+        if cover is None or time.time() - generation.marker(cover).stat().st_mtime < GRACE_SECONDS:
+            continue
+        if _is_sound(generation, cover):
             for batch in batches:
                 for path in (generation.marker(batch), *(generation.part(table, batch) for table in TABLES)):
                     disk.delete(path)
-    for batch in strays:
-        _set_aside(generation, batch, set_aside / f"{time.time_ns()}")
-    return strays
+
+
+def set_aside_uncommitted(generation: Generation, set_aside: Path) -> list[Batch]:
+    """They are most likely what a kill left behind, but they are kept in case they are the only copy."""
+    _, uncommitted = generation.unmarked_batches()
+    for batch in uncommitted:
+        folder = set_aside / f"{time.time_ns()}"
+        for table in TABLES:
+            if (path := generation.part(table, batch)).exists():
+                disk.make_folder(folder / table)
+                disk.rename(path, folder / table / path.name)
+    return uncommitted
 
 
 def _small_runs(generation: Generation) -> Iterator[list[Batch]]:
@@ -71,18 +80,14 @@ def _merge(generation: Generation, run: list[Batch], scratch: Path) -> Staged:
                         held.clear()
             if held:
                 writer.write_table(pa.concat_tables(held))
-        sizes[table] = PartSize(sum(counts.values()), path.stat().st_size)
+        sizes[table] = PartSize.of(path, sum(counts.values()))
     cursors = latest(cursor for batch in run for cursor in generation.cursors_of(batch))
     return Staged(folder, sizes, list(cursors.values()))
 
 
 def _is_sound(generation: Generation, batch: Batch) -> bool:
-    paths = {generation.part(table, batch): size.bytes for table, size in generation.parts_of(batch).items()}
-    return all(path.is_file() and path.stat().st_size == size for path, size in paths.items())
-
-
-def _set_aside(generation: Generation, batch: Batch, folder: Path) -> None:
-    for table in TABLES:
-        if (path := generation.part(table, batch)).exists():
-            disk.make_folder(folder / table)
-            disk.rename(path, folder / table / path.name)
+    try:
+        parts = generation.parts_of(batch).items()
+        return all(PartSize.of(generation.part(table, batch), size.rows) == size for table, size in parts)
+    except (FileNotFoundError, DamageError):
+        return False

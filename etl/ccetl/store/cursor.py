@@ -18,6 +18,7 @@ class Cursor(NamedTuple):
     revision: int = 0  # Counts the states of this file_id. The highest is the true one.
     is_current: bool = True
     is_merged: bool = False  # It is another machine's file, which sync must not look for here.
+    is_captured: bool = False  # It is the output of `claude -p`, not a transcript.
     cwd: str | None = None
     size: int = 0  # Bytes stored.
     offset: int = 0  # Bytes turned into rows. The rest is an unfinished last line.

@@ -54,6 +54,10 @@ def rename(source: Path, target: Path) -> None:
             os.close(folder)
 
 
+def keep_copy(folder: Path, target: Path) -> None:
+    shutil.copytree(folder, target)
+
+
 def delete(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)

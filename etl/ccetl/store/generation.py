@@ -2,14 +2,16 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
+from xxhash import xxh3_64
 
-from ccetl.errors import DamageError
+from ccetl.errors import CcetlError, DamageError
 from ccetl.parse.rows import Rows
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor, latest
@@ -33,6 +35,9 @@ class Batch(NamedTuple):
     def covers(self, other: "Batch") -> bool:
         return self.first <= other.first and other.last <= self.last
 
+    def overlaps(self, other: "Batch") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
 
 # Its parts have no rows. They give each table its columns, and keep the shell's globs from being empty.
 SCHEMA_BATCH = Batch(0, 0)
@@ -41,6 +46,15 @@ SCHEMA_BATCH = Batch(0, 0)
 class PartSize(NamedTuple):
     rows: int
     bytes: int
+    digest: int = 0
+
+    @classmethod
+    def of(cls, path: Path, rows: int) -> "PartSize":
+        digest = xxh3_64()
+        with path.open("rb") as file:
+            while data := file.read(1 << 20):
+                digest.update(data)
+            return cls(rows, file.tell(), digest.intdigest())
 
 
 @dataclass(frozen=True)
@@ -69,13 +83,17 @@ class Forgotten:
 
 
 class Generation:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, known_last: int = 0) -> None:
+        """`known_last` is a batch number that is known to have been committed, which shows a lost last marker."""
+        self.root, self._known_last = root, known_last
         try:
             about = orjson.loads((root / "generation.json").read_bytes())
             self.format: int = about["format"]
         except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
-            raise DamageError(f"{root / 'generation.json'} is missing or unreadable") from error
+            raise CcetlError(
+                f"{root / 'generation.json'} is missing or unreadable. Bring it back from a backup. Failing that, "
+                'write {"format": 1} into it and run `ccetl rebuild`; forgotten sessions can then come back.'
+            ) from error
         self._about = about
         self._last_number: int | None = None
 
@@ -91,7 +109,8 @@ class Generation:
 
     @property
     def forgotten(self) -> Forgotten:
-        saved = self._about["forgotten"]
+        if not (saved := self._about.get("forgotten")):
+            return Forgotten()
         files = frozenset((session_id, name) for session_id, name in saved["files"])
         return Forgotten(frozenset(saved["session_ids"]), files, frozenset(saved["file_ids"]))
 
@@ -111,9 +130,23 @@ class Generation:
         # A listing made while a sync commits can show a marker and miss the one before it.
         for _ in range(3):
             live = widest(self.marked_batches())
-            if not (missing := gaps(live)):
+            if not (missing := self.gaps(live)):
                 return live
         raise DamageError(f"The marker of batch {missing[0].name} is missing from {self.root / 'commits'}")
+
+    def gaps(self, batches: list[Batch]) -> list[Batch]:
+        """The committed numbers that `batches`, which are in order, leave out."""
+        starts = [0, *(batch.last + 1 for batch in batches)]
+        ends = [*(batch.first - 1 for batch in batches), self._known_last]
+        return [Batch(start, end) for start, end in zip(starts, ends, strict=True) if start <= end]
+
+    def unmarked_batches(self) -> tuple[list[Batch], list[Batch]]:
+        """Those with parts that no marker accounts for: the ones that have lost it, and the ones that never had one."""
+        live = widest(self.marked_batches())
+        gaps = self.gaps(live)
+        unmarked = sorted(batch for batch in self.batches_with_parts() - set(live) if not cover_of(batch, live))
+        orphans = [batch for batch in unmarked if any(map(batch.overlaps, gaps))]
+        return orphans, [batch for batch in unmarked if batch not in orphans]
 
     def parts_of(self, batch: Batch) -> dict[str, PartSize]:
         """A marker's first line, which is all that a query needs."""
@@ -159,10 +192,9 @@ def widest(batches: Iterable[Batch]) -> list[Batch]:
     return live
 
 
-def gaps(live: list[Batch]) -> list[Batch]:
-    starts = [0, *(batch.last + 1 for batch in live)]
-    found = [Batch(start, batch.first - 1) for start, batch in zip(starts, live, strict=False) if start < batch.first]
-    return found if live else [SCHEMA_BATCH]
+def cover_of(batch: Batch, live: list[Batch]) -> Batch | None:
+    index = bisect_right(live, batch.first, key=lambda wide: wide.first) - 1
+    return live[index] if index >= 0 and live[index].covers(batch) else None
 
 
 def _batches_in(folder: Path, *, suffix: str) -> list[Batch]:

@@ -95,7 +95,7 @@ def _write(folder: Path, table: str, rows: Sequence[Any]) -> PartSize:
                 _array(values, field.type) for values, field in zip(zip(*rows, strict=True), schema, strict=True)
             ]
             writer.write_table(pa.Table.from_arrays(columns, schema=schema))
-    return PartSize(len(rows), path.stat().st_size)
+    return PartSize.of(path, len(rows))
 
 
 def _array(values: Sequence[Any], arrow_type: pa.DataType) -> pa.Array:

@@ -72,7 +72,7 @@ class Warehouse:
         folders = self.generation_folders()
         if not folders:
             raise CcetlError(f"There is no warehouse at {self.root}. Run `ccetl sync` to make one.")
-        generation = Generation(folders[-1])
+        generation = Generation(folders[-1], self.state().get("committed", {}).get(folders[-1].name, 0))
         if generation.format > FORMAT:
             raise CcetlError(
                 f"The warehouse at {self.root} has format {generation.format}, and this ccetl reads up to {FORMAT}. "

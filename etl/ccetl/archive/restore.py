@@ -1,0 +1,108 @@
+"""`ccetl restore`: write the stored files back, byte for byte. It needs no view, so it works on a damaged warehouse."""
+
+import filecmp
+import os
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ccetl.archive.stored_bytes import StoredBytes
+from ccetl.discover.layout import project_folder_name
+from ccetl.errors import CcetlError, UsageError, explain
+from ccetl.store.cursor import Cursor
+from ccetl.store.warehouse import Warehouse
+
+
+@dataclass
+class Restored:
+    files: int = 0
+    bytes: int = 0
+    already_there: int = 0
+    earlier_versions: int = 0  # Stored, and not asked for.
+    errors: list[str] = field(default_factory=list)
+
+
+def restore(warehouse: Warehouse, folder: Path, *, session: str | None = None, all_versions: bool = False) -> Restored:
+    stored = StoredBytes(warehouse.generation())
+    files = list(stored.cursors.values())
+    if session is not None:
+        session_id = only_session(session, (file.session_id for file in files))
+        files = [file for file in files if file.session_id == session_id]
+    result = Restored(earlier_versions=0 if all_versions else sum(not file.is_current for file in files))
+    targets = _targets([file for file in files if file.is_current or all_versions], stored.cursors.values())
+    folder = folder.expanduser().resolve()
+    if folder.is_relative_to(warehouse.root):
+        raise UsageError(f"{folder} is inside the warehouse. Name another folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".ccetl-", dir=folder) as drafts:
+        for file, _, data in stored.chunks(targets):
+            with Path(drafts, str(file.file_id)).open("ab") as draft:
+                draft.write(data)
+        for file_id, target in targets.items():
+            if file_id not in stored.short_files:
+                _put_in_place(Path(drafts, str(file_id)), folder, target, result)
+    result.errors += [f"{damage}. See `ccetl verify`." for damage in stored.damage()]
+    return result
+
+
+def only_session(prefix: str, session_ids: Iterable[str | None]) -> str:
+    known = {session_id for session_id in session_ids if session_id}
+    matches = [prefix] if prefix in known else sorted(name for name in known if prefix and name.startswith(prefix))
+    if not matches:
+        raise CcetlError(f"No session's id starts with '{prefix}'. `ccetl report sessions` lists them.")
+    if len(matches) > 1:
+        raise UsageError(f"'{prefix}' starts {len(matches)} session ids, such as {matches[0]} and {matches[1]}.")
+    return matches[0]
+
+
+def _targets(files: list[Cursor], all_files: Iterable[Cursor]) -> dict[int, str]:
+    """A place for each file. Of several that want one place, the longest gets it, and exact twins are dropped."""
+    located = sorted((file for file in all_files if file.cwd), key=lambda file: -len(file.path))
+    projects = {file.session_id: file.cwd for file in located if file.session_id}
+    targets: dict[int, str] = {}
+    holders: dict[str, Cursor] = {}
+    for file in sorted(files, key=lambda file: (-file.size, file.source, file.path, file.version)):
+        target = _usual_place(file, projects.get(file.session_id or ""))
+        if not file.is_current:
+            target = f"versions/{file.version}/{target}"
+        holder = holders.setdefault(target.casefold(), file)
+        if holder is file:
+            targets[file.file_id] = target
+        elif (holder.size, holder.checksum, holder.name) != (file.size, file.checksum, file.name) or file.is_captured:
+            targets[file.file_id] = f"other/{file.file_id}/{file.name}"
+    return targets
+
+
+def _usual_place(file: Cursor, project: str | None) -> str:
+    if not file.is_captured:
+        if file.relative_path.startswith("projects/"):
+            return file.relative_path
+        if project:
+            _, in_session, rest = file.path.rpartition(f"/{file.session_id}/")
+            within_project = f"{file.session_id}/{rest}" if in_session and "/" in rest else file.name
+            return f"projects/{project_folder_name(project)}/{within_project}"
+    return f"other/{file.relative_path}"
+
+
+def _put_in_place(draft: Path, folder: Path, relative_path: str, result: Restored) -> None:
+    draft.touch()
+    draft.chmod(0o600)
+    target = folder / relative_path
+    try:
+        # A link on the way, or a `..` from another machine's warehouse, must not lead out.
+        if not target.resolve().is_relative_to(folder):
+            result.errors.append(f"{target} leads outside {folder}, so it was not written.")
+        elif not os.path.lexists(target):
+            size = draft.stat().st_size
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(target)
+            result.files += 1
+            result.bytes += size
+        elif target.is_file() and filecmp.cmp(draft, target, shallow=False):
+            target.touch()
+            result.already_there += 1
+        else:
+            result.errors.append(f"{target} exists and differs, so it was left as it is.")
+    except OSError as error:
+        result.errors.append(explain(error))

@@ -1,0 +1,64 @@
+-- Each session with the files that go when it is forgotten.
+--
+-- They are the files that its id names or that lie in its folder, those that hold no other session, and every
+-- capture that shows it. A transcript that merely begins with its records belongs to another session, and stays.
+--
+-- grain: session_id
+
+with sole_sessions as (
+    select
+        stored_files.session_id as named_for,
+        any_value(threads.session_id) as session_id
+    from _threads as threads
+    inner join _files as stored_files on threads.file_id = stored_files.file_id
+    where threads.names_session and not threads.is_capture
+    group by all
+    having count(distinct threads.session_id) = 1
+),
+
+members as (
+    select
+        session_id,
+        file_id
+    from _files
+    union
+    select
+        session_id,
+        file_id
+    from _threads
+    where is_capture
+    union
+    select
+        sole_sessions.session_id,
+        stored_files.file_id
+    from _files as stored_files
+    inner join sole_sessions on stored_files.session_id = sole_sessions.named_for
+),
+
+contents as (
+    select
+        file_id,
+        arg_min(project, byte_offset) as project,
+        min(position) as position,
+        max(last_ts) as last_ts
+    from _threads
+    group by all
+),
+
+summed as (
+    select
+        members.session_id,
+        arg_min(contents.project, contents.position) as project,
+        max(contents.last_ts) as ended_at,
+        list(members.file_id) as file_ids
+    from members
+    left join contents on members.file_id = contents.file_id
+    where members.session_id is not null
+    group by all
+)
+
+select
+    *,
+    _in_scope(null, project, session_id, ended_at) as is_in_scope
+from summed
+order by ended_at, session_id

@@ -1,0 +1,133 @@
+"""A failure at the Nth write, rename or delete, for every N."""
+
+import errno
+import itertools
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from ccetl.archive.forget import Selection, forget
+from ccetl.archive.merge import merge
+from ccetl.archive.rebuild import rebuild
+from ccetl.archive.verify import verify
+from ccetl.store import disk
+from ccetl.store.warehouse import Warehouse
+from ccetl.sync import sync
+from histories import chat, stored_files
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def dying_at(step):
+    """From that change to the disk on, none happens, as if the process had been killed."""
+    changes = itertools.count()
+
+    def failing(change):
+        def attempt(*arguments):
+            if next(changes) >= step:
+                raise Killed
+            return change(*arguments)
+
+        return attempt
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("create", "rename", "delete", "append_line"):
+            patch.setattr(disk, name, failing(getattr(disk, name)))
+        yield
+
+
+def fail_at_every_step(warehouse, job):
+    start = shutil.copytree(warehouse.root, warehouse.root.with_name("start"))
+    old = stored_files(warehouse) if warehouse.generation_folders() else []
+    job()
+    new = stored_files(warehouse)
+    for step in itertools.count():
+        shutil.rmtree(warehouse.root)
+        shutil.copytree(start, warehouse.root)
+        try:
+            with dying_at(step):
+                job()
+        except Killed:
+            pass
+        else:
+            break
+        if warehouse.generation_folders():
+            assert stored_files(warehouse) in (old, new), step
+            assert verify(warehouse).problems == [], step
+        job()
+        assert (stored_files(warehouse), len(warehouse.generation_folders())) == (new, 1), step
+    assert step > 10
+    return new
+
+
+@pytest.fixture(autouse=True)
+def quick_disk(monkeypatch):
+    """Flushing matters when the power fails, not when a process does."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def no_catalog(monkeypatch):
+    monkeypatch.setattr("ccetl.archive.upkeep.refresh_catalog", lambda warehouse: [])
+
+
+def test_the_first_sync(home, no_catalog):
+    home.write(chat())
+    home.warehouse.make_folder()
+    assert len(fail_at_every_step(home.warehouse, home.sync)) == 1
+
+
+def test_a_sync_that_compacts_and_then_cleans_up(home, no_catalog, monkeypatch):
+    monkeypatch.setattr("ccetl.store.compaction.MIN_RUN_LENGTH", 2)
+    monkeypatch.setattr("ccetl.store.compaction.GRACE_SECONDS", 0)
+    log = chat()
+    home.sync(log)
+    log.records.pop()
+    home.write(log)
+    assert len(fail_at_every_step(home.warehouse, lambda: (home.sync(), home.sync()))) == 2
+    assert len(home.warehouse.generation().marked_batches()) == 2
+
+
+def test_rebuild(home, no_catalog):
+    home.sync(chat())
+    assert len(fail_at_every_step(home.warehouse, lambda: rebuild(home.warehouse, print))) == 1
+
+
+def test_merge(home, no_catalog):
+    other = Warehouse(home.root / "other")
+    home.sync(chat("here"))
+    sync(other, [home.write(chat("there"))])
+    assert len(fail_at_every_step(home.warehouse, lambda: merge(home.warehouse, other, print))) == 2
+
+
+def test_forget(home):
+    home.sync(chat("gone"), chat("kept"))
+    left = fail_at_every_step(home.warehouse, lambda: forget(home.warehouse, Selection("gone"), bool, print))
+    assert [name for name, _, _ in left] == ["kept.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("failure", "code", "words", "outcome"),
+    [
+        (OSError(errno.ENOSPC, "write failed"), 1, "The disk is full", "failed"),
+        (OSError(errno.EROFS, "write failed"), 1, "read-only", "failed"),
+        (KeyboardInterrupt(), 130, "Interrupted", "interrupted"),
+    ],
+)
+def test_a_failed_write_is_explained_and_recorded_and_loses_nothing(home, failure, code, words, outcome):
+    def fail(descriptor):
+        raise failure
+
+    home.sync(chat("s1"))
+    home.write(chat("s2"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", fail)
+        assert words in home.run("sync", code=code).err
+    home.sync()
+    assert home.column("select outcome from sync_runs order by started_at") == ["ok", outcome, "ok"]
+    assert home.column("select count(*) from usage") == [4]

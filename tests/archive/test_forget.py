@@ -1,0 +1,77 @@
+import subprocess
+import sys
+
+import pytest
+
+from builders import as_capture, jsonl
+from histories import chat, contents, stored_files
+
+
+def names(home):
+    return [name for name, _, _ in stored_files(home.warehouse)]
+
+
+def test_a_session_goes_with_its_subagents_side_files_captures_and_leftovers(home):
+    secret = chat("secret")
+    agent = secret.subagent("a1", description="Secret")
+    agent.say("Secret")
+    capture = home.projects / "run.jsonl"
+    capture.write_bytes(jsonl(as_capture(secret.records)))
+    home.sync(secret, agent, chat("kept"))
+    uncommitted = home.warehouse.set_aside / "1/files/00000009-00000009.parquet"
+    uncommitted.parent.mkdir(parents=True)
+    uncommitted.write_bytes(next(home.warehouse.root.rglob("files/00000001-*")).read_bytes())
+
+    assert "1 session" in home.run("forget", "--session", "sec", "--yes").out
+    assert [folder.name for folder in home.warehouse.generation_folders()] == ["gen-0002"]
+    assert not uncommitted.exists()
+    secret.say("More")
+    assert home.sync(secret, secret.subagent("a2")).excluded_files == 5
+    home.run("rebuild")
+    home.sync()
+    assert names(home) == ["kept.jsonl"]
+    assert "nothing of that left" in home.run("forget", "--session", "sec", "--yes").out
+
+
+def test_it_shows_what_will_go_and_what_keeps_copies_and_waits_for_a_yes(home):
+    log = chat("first")
+    home.sync(log, log.resumed_as("fork"), chat("unrelated"))
+    home.run("export", "shared")
+    printed = home.run("forget", "--session", "first", code=1)
+    assert printed.out.splitlines()[1:] == [
+        "  first  2026-06-01  /work/orchard",
+        "These forks and resumes hold copies of some of the messages, and are kept unless you forget them too:",
+        "  fork",
+        "These exports keep their rows until you export to them again:",
+        f"  {home.root / 'shared'}",
+    ]
+    assert "--yes" in printed.err
+    assert len(names(home)) == 3
+
+
+def test_by_project_and_by_date(home):
+    spanning = chat("spanning", at="2026-03-01T00:00:00")
+    spanning.wait(days=60)
+    spanning.say("Still here")
+    home.sync(
+        chat("old", at="2026-03-01T00:00:00"), spanning, chat("blog", cwd="/work/blog"), chat("b2", cwd="/x/blog2")
+    )
+    home.run("forget", "--before", "2026-04-01", "--yes")
+    home.run("forget", "--project", "blog", "--yes")
+    assert names(home) == ["b2.jsonl", "spanning.jsonl"]
+    assert "No session" in home.run("forget", "--project", "blg", "--yes", code=1).err
+    home.run("forget", "--yes", code=2)
+    home.run("forget", "--session", "", "--yes", code=1)
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_an_open_shell_makes_it_refuse(home, read_only):
+    home.sync(chat())
+    script = f"import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only={read_only}); print(flush=True); input()"
+    command = [sys.executable, "-c", script, home.warehouse.catalog]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
+        shell.stdout.readline()
+        before = contents(home.warehouse.root)
+        assert "Close it" in home.run("forget", "--session", "s1", "--yes", code=1).err
+        assert contents(home.warehouse.root) == before
+        shell.communicate(b"\n")

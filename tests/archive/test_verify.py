@@ -1,0 +1,78 @@
+import pytest
+
+from builders import Log
+from ccetl.store.generation import Batch
+from histories import contents
+
+BATCH = Batch(2, 2)
+
+
+@pytest.fixture
+def generation(home):
+    """One log, loaded in three batches of one response each."""
+    log = Log()
+    for number in range(3):
+        log.respond(f"m{number}")
+        home.sync(log)
+    assert "Sound" in home.run("verify").out
+    return home.warehouse.generation()
+
+
+def flip_a_bit(path):
+    data = bytearray(path.read_bytes())
+    data[30] ^= 1
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda generation: generation.marker(BATCH).unlink(), "marker of batch 00000002-00000002 is missing"),
+        (lambda generation: generation.marker(Batch(3, 3)).unlink(), "marker of batch 00000003-00000003 is missing"),
+        (lambda generation: generation.marker(BATCH).write_bytes(b""), "00000002-00000002 is unreadable"),
+        (lambda generation: generation.part("calls", BATCH).unlink(), "00000002-00000002.parquet is missing"),
+        (lambda generation: flip_a_bit(generation.part("texts", BATCH)), "has been altered"),
+    ],
+)
+def test_rebuild_mends_what_is_only_derived(home, generation, damage, words):
+    damage(generation)
+    printed = home.run("verify", code=1).out
+    assert words in printed
+    assert "No byte of the logs is lost" in printed
+    home.run("rebuild")
+    home.run("verify")
+    assert home.column("select count(*) from usage") == [3]
+    assert home.sync().bytes == 0
+
+
+def test_a_lost_marker_stops_syncs_and_queries_and_nothing_is_deleted(home, generation):
+    generation.marker(BATCH).unlink()
+    before = contents(generation.root)
+    for command in (["sync"], ["sql", "from usage"]):
+        assert "ccetl verify" in home.run(*command, code=1).err
+    assert contents(generation.root) == before
+
+
+@pytest.mark.parametrize("damage", [flip_a_bit, lambda path: path.unlink()])
+def test_lost_bytes_are_named_and_rebuild_needs_consent(home, generation, damage):
+    damage(generation.part("events", BATCH))
+    printed = home.run("verify", code=1).out
+    assert "s1.jsonl" in printed
+    assert "--accept-loss" in printed
+    damaged = contents(generation.root)
+    home.run("rebuild", code=1)
+    assert "s1.jsonl" in home.run("restore", "back", code=1).err
+    home.run("rebuild", "--accept-loss")
+    assert home.column("select message_id from usage") == ["m0"]
+    assert [contents(folder) for folder in home.warehouse.set_aside.iterdir()] == [damaged]
+    home.sync()
+    home.run("verify")
+    assert home.column("select count(*) from usage") == [3]
+
+
+def test_a_newer_format_is_refused_untouched(home, generation):
+    (generation.root / "generation.json").write_text('{"format": 99}')
+    before = contents(home.warehouse.root)
+    for command in (["sync"], ["rebuild"], ["verify"], ["sql", "from usage"], ["forget", "--session", "s1", "--yes"]):
+        assert "format 99" in home.run(*command, code=1).err
+    assert contents(home.warehouse.root) == before

@@ -1,0 +1,30 @@
+"""Small conversations, and ways to compare what comes of them."""
+
+from builders import Log
+from ccetl.archive.stored_bytes import StoredBytes
+
+
+def chat(session="s1", **options):
+    """Four records: a prompt, two responses and a tool result between them."""
+    log = Log(session, **options)
+    log.say(f"Count the pears\u2028in {session}: 梨")
+    log.call(f"{session}-t1")
+    log.answer(f"{session}-t1")
+    log.respond(f"{session}-m1", "Twelve.")
+    return log
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def stored_files(warehouse):
+    """The bytes of every version of every file, by name and version. It fails on any damage."""
+    stored = StoredBytes(warehouse.generation())
+    files = dict.fromkeys(stored.cursors, b"")
+    for file, _, data in stored.chunks(files):
+        files[file.file_id] += data
+    stored.check()
+    return sorted(
+        (stored.cursors[file_id].name, stored.cursors[file_id].version, data) for file_id, data in files.items()
+    )
