@@ -49,5 +49,5 @@ select
 from usage
 asof left join spans
     on usage.session_id = spans.session_id and coalesce(epoch_us(usage.ts), (1::bigint << 62) + 1) > spans.after_us
-group by all
+group by spans.pull_request
 order by spans.pull_request is null asc, round(sum(usage.cost_usd), 9) desc nulls last, spans.pull_request asc

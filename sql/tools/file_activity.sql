@@ -1,0 +1,28 @@
+-- Which files are read and edited most?
+--
+-- It counts the calls of the file tools that succeeded. What a shell command did to a file is not known.
+--
+-- grain: path
+-- column path: The file, as the model named it.
+-- column reads: Calls of Read and NotebookRead.
+-- column edits: Calls of Edit, MultiEdit and NotebookEdit.
+-- column writes: Calls of Write, which makes a file or replaces it whole.
+-- column errors: Calls of any of these that failed.
+-- column sessions: Sessions that did any of that.
+-- column last_ts: The latest such call.
+
+select
+    coalesce(input ->> 'file_path', input ->> 'notebook_path') as path,
+    count(*) filter (where outcome = 'ok' and tool_name in ('Read', 'NotebookRead')) as reads,
+    count(*) filter (where outcome = 'ok' and tool_name in ('Edit', 'MultiEdit', 'NotebookEdit')) as edits,
+    count(*) filter (where outcome = 'ok' and tool_name = 'Write') as writes,
+    count(*) filter (where outcome = 'error') as errors,
+    count(distinct session_id) as sessions,
+    max(ts) as last_ts
+from tool_calls
+where
+    tool_name in ('Read', 'NotebookRead', 'Edit', 'MultiEdit', 'NotebookEdit', 'Write')
+    and outcome in ('ok', 'error')
+    and path is not null
+group by path
+order by reads + edits + writes desc, path asc

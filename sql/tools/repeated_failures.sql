@@ -1,0 +1,34 @@
+-- Where did the same call fail again and again?
+--
+-- Calls are the same if one thread made them with the same tool and arguments. For Bash only the command is compared.
+--
+-- grain: session_id, agent_id, tool_name, input
+-- column session_id: The session.
+-- column agent_id: The subagent. Null on the main thread.
+-- column tool_name: The tool as the model named it, such as Bash.
+-- column input: The command, or else the arguments as JSON.
+-- column errors: How often it failed: twice or more.
+-- column first_ts: The first failure.
+-- column last_ts: The last one.
+-- column last_error: What the last one said, in one line.
+
+with failures as (
+    select
+        * exclude (input),
+        coalesce(case when tool_name = 'Bash' then input ->> 'command' end, input::varchar) as input
+    from _tool_errors
+)
+
+select
+    session_id,
+    agent_id,
+    tool_name,
+    input,
+    count(*) as errors,
+    min(ts) as first_ts,
+    max(ts) as last_ts,
+    arg_max(message, (position, block_number)) as last_error
+from failures
+group by all
+having count(*) > 1
+order by errors desc, session_id asc, agent_id asc nulls first, tool_name asc, input asc

@@ -1,0 +1,25 @@
+-- Which tool errors are the commonest?
+--
+-- Errors are grouped by their first line or, for a shell command, by the first line that names a failure.
+--
+-- grain: tool_name, error
+-- column tool_name: The tool as the model named it, such as Bash.
+-- column error: The line, up to 120 characters, with <path> for each path and N for each number but an exit code.
+-- column errors: Calls that failed so.
+-- column sessions: Sessions where that happened.
+-- column last_ts: The latest such call.
+
+select
+    tool_name,
+    case
+        when regexp_full_match(message, 'Exit code \d+') then message
+        else left(regexp_replace(
+            regexp_replace(message, '(?:\b[A-Za-z]:\\|[\w.~@-]*/)[\w.~@/\\-]*[\w/]', '<path>', 'g'), '\b\d+', 'N', 'g'
+        ), 120)
+    end as error,
+    count(*) as errors,
+    count(distinct session_id) as sessions,
+    max(ts) as last_ts
+from _tool_errors
+group by tool_name, error
+order by errors desc, tool_name asc, error asc

@@ -1,0 +1,166 @@
+"""What must hold for every shipped view."""
+
+from collections import Counter
+from datetime import date
+
+import duckdb
+import pytest
+import reference
+
+from builders import Log, as_capture, jsonl, notification, thinking_block, tool_block
+from ccetl.query.database import Database
+from ccetl.query.graph import STORED, ViewGraph
+from ccetl.query.library import shipped_views
+from ccetl.query.scope import Scope
+
+VIEWS = shipped_views()
+PUBLIC = {name: view for name, view in VIEWS.items() if view.is_public}
+MATCHING_NOTHING = {
+    "since": Scope(since=date(2999, 1, 1)),
+    "until": Scope(until=date(1999, 1, 1)),
+    "project": Scope(project="nowhere"),
+    "session": Scope(session="nobody"),
+    "source": Scope(source="no-machine"),
+}
+# Their headers say so.
+FILTERS_THAT_DO_NOT_APPLY = {"sync_runs": {"project", "session", "source"}}
+
+
+def working_session():
+    log = Log()
+    log.add("custom-title", customTitle="Prune the trees")
+    log.say("<command-name>/review</command-name>")
+    log.say("Prune the trees")
+    log.respond("m1", thinking_block("Hm."), write=9000, stop=None)
+    log.respond("m1", tool_block("t1", "Read", file_path="/a.py"), tool_block("t2", "mcp__notes__find"), write=9000)
+    log.answer("t1", "x" * 400)
+    log.answer("t2")
+    for number in range(2):
+        log.respond(f"make{number}", tool_block(f"make{number}", command="make $(ls) | tail"), read=9000, write=100)
+        log.answer(f"make{number}", "Exit code 2", is_error=True)
+    log.add("system", subtype="api_error", error={"status": 529}, retryInMs=500)
+    log.attach("hook_success", hookEvent="Stop", toolUseID="b1", command="lint", durationMs=10)
+    log.add("system", subtype="stop_hook_summary", toolUseID="b1", hookInfos=[{"command": "lint"}, {"command": "say"}])
+    log.wait(days=1)
+    log.version = "2.1.201"
+    log.say("Go on", newKey=1)
+    log.respond("m2", write_1h=9500)
+    log.add("system", subtype="compact_boundary", compactMetadata={"trigger": "auto", "preTokens": 9500})
+    log.respond("m3", write=2000, model="unheard-of")
+    log.respond("m4", "API Error", model="<synthetic>", isApiErrorMessage=True)
+    log.add("pr-link", prNumber=1, prUrl="https://git.example/pull/1")
+    log.add("cost-state", totalCostUSD=0.2)
+    log.add("new-type", parentUuid="missing")
+    return log
+
+
+def delegating_session():
+    log = Log("s3", cwd="/work/blog")
+    log.say("Ask around")
+    agents = [log.subagent(name, agentType="Explore", toolUseId=f"t-{name}") for name in ("a1", "a2")]
+    for agent in agents:
+        log.call(f"t-{agent.agent}", "Agent", prompt="Look", subagent_type="Explore")
+        log.answer(f"t-{agent.agent}", toolUseResult={"agentId": agent.agent, "status": "async_launched"})
+        agent.say("Look")
+        agent.respond(f"m-{agent.agent}", "Found.", write=3000)
+    log.say(notification("a1", result="Found."))
+    log.call("open")
+    return [log, *agents]
+
+
+@pytest.fixture
+def database(home):
+    """A warehouse with something for every view, and with copies of it."""
+    log, captured = working_session(), Log("s4")
+    fork = log.resumed_as("s2")
+    fork.say("Again")
+    fork.respond("m5", read=2000)
+    captured.respond("m6")
+    result = {"type": "result", "subtype": "success", "session_id": "s4", "uuid": "r1", "total_cost_usd": 0.1}
+    home.write(captured, jsonl([*as_capture(captured.records), result]) + b'{"cut\n{"unfinished')
+    home.sync(log, fork, *delegating_session())
+    with Database(home.warehouse, timezone="UTC") as database:
+        database.prepare(*(f"from {table}" for table in STORED))
+        yield database
+
+
+def compute(connection, names):
+    """Each view as a table over the tables before it, so that no view is planned twice."""
+    for name in names:
+        connection.execute(f"create or replace table {name} as {VIEWS[name].sql}")
+
+
+def in_order(graph):
+    return [name for name in graph.plan(Counter(VIEWS.keys())) if name in VIEWS]
+
+
+def test_each_header_gives_the_real_columns_and_grain(database):
+    connection = database.connection
+    compute(connection, in_order(ViewGraph(VIEWS, connection)))
+    faults = []
+    for name, view in VIEWS.items():
+        columns = {column: kind for column, kind, *_ in connection.execute(f"describe {name}").fetchall()}
+        key = "1" if view.grain == "one row" else f"row({view.grain})"
+        rows, keys = connection.execute(f"select count(*), count(distinct {key}) from {name}").fetchone()
+        if rows != keys:
+            faults.append(f"{name} has {rows} rows for {keys} of {view.grain}")
+        if view.is_public and rows == 0:
+            faults.append(f"{name} is empty, so this warehouse needs a record for it")
+        if view.is_public and list(columns) != list(view.columns):
+            faults.append(f"{name} has the columns {list(columns)}")
+        if view.is_public and "HUGEINT" in columns.values():
+            faults.append(f"{name} has a sum that is not cast to bigint")
+    assert faults == []
+
+
+def test_a_filter_that_matches_nothing_leaves_no_rows_or_only_zeros(database):
+    connection = database.connection
+    graph = ViewGraph(VIEWS, connection)
+    filtered = []
+    for name in in_order(graph):
+        if "_in_" in VIEWS[name].sql or graph.references(name).keys() & filtered:
+            filtered.append(name)
+    compute(connection, [name for name in in_order(graph) if name not in filtered])
+    leaks = {name: set(MATCHING_NOTHING) for name in PUBLIC if name not in filtered}
+    for flag, scope in MATCHING_NOTHING.items():
+        connection.execute(";".join(scope.macros()))
+        compute(connection, filtered)
+        for name in PUBLIC.keys() & filtered:
+            if has_findings(connection.execute(f"from {name}").fetchall(), PUBLIC[name]):
+                leaks.setdefault(name, set()).add(flag)
+    assert leaks == FILTERS_THAT_DO_NOT_APPLY
+
+
+def has_findings(rows, view):
+    """A summary or a checklist keeps its rows, with their labels and numbering, and has nothing in them."""
+    labels = view.grain.split(", ")
+    figures = [
+        value
+        for row in rows
+        for column, value in zip(view.columns, row, strict=True)
+        if column not in labels and not isinstance(value, str)
+    ]
+    return bool(rows) and (any(figures) or all(figure is None for figure in figures))
+
+
+def test_the_quick_scan_for_references_agrees_with_the_parser():
+    with duckdb.connect() as connection:
+        graph = ViewGraph(VIEWS, connection)
+        assert {name: graph.references(name) for name in VIEWS} == {
+            name: graph.tables_in(view.sql) for name, view in VIEWS.items()
+        }
+
+
+def test_each_public_view_asks_a_question_and_explains_its_columns():
+    assert [name for name, view in PUBLIC.items() if not view.question.endswith("?")] == []
+    assert [name for name, view in PUBLIC.items() if not all(view.columns.values())] == []
+
+
+def test_no_two_files_have_one_name():
+    library = VIEWS["usage"].path.parents[1]
+    assert sorted(path.stem for path in library.glob("*/[!.]*.sql")) == sorted(VIEWS)
+
+
+def test_the_reference_page_is_current():
+    is_current = reference.PAGE.read_text(encoding="utf-8") == reference.page()
+    assert is_current, "docs/views.md is stale. Run `make docs`."
