@@ -5,9 +5,11 @@ from ccetl.startup import skip_unused_imports
 
 def main() -> None:
     skip_unused_imports()
-    # Worker processes import this module again, and have no use for the command line.
-    from ccetl.cli.app import run
-
+    try:
+        # Worker processes import this module again, and have no use for the command line.
+        from ccetl.cli.app import run
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     run()
 
 

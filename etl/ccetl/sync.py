@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,8 +16,9 @@ from ccetl.discover.walk import Listing, list_files, real_path
 from ccetl.errors import explain
 from ccetl.load.plan import Plan, Planner
 from ccetl.load.tally import Tally
-from ccetl.load.workers import DEFAULT_JOBS, run_tasks
+from ccetl.load.workers import DEFAULT_JOBS, run_tasks, uses_workers
 from ccetl.pricing.table import price_table
+from ccetl.query.catalog import refreshing_in_background
 from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Generation
 from ccetl.store.runs import Run, record_run
@@ -108,7 +109,8 @@ class _Sync:
         skipped = {"other_files": plan.other_files, "excluded_files": plan.excluded_files, "not_logs": plan.not_logs}
         self.summary = Summary(**skipped)  # type: ignore[arg-type]
         is_settled = self._check_sources(listing, plan, cursors, are_named=bool(paths or config.sources))
-        is_settled &= self._load(plan, generation, jobs)
+        with refreshing_in_background(warehouse) if uses_workers(plan.tasks, jobs) else nullcontext():
+            is_settled &= self._load(plan, generation, jobs)
         for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
             self.summary.errors.append(f"Could not read {path}: {reason}.")
         finish_writing(warehouse, self._warn)

@@ -73,6 +73,13 @@ def test_every_layout_is_read_and_nothing_beside_projects(home):
     ]
 
 
+def test_code_in_a_folder_named_subagents_is_no_side_file(home):
+    put(home.root / "code/src/subagents/runner.py", b"pass")
+    put(home.root / "code/src/subagents/fixtures/run.json", jsonl(as_capture(chat("c").records)))
+    home.run("sync", "code")
+    assert home.rows("select relative_path, session_id from files") == [("src/subagents/fixtures/run.json", "c")]
+
+
 def test_a_named_file_needs_no_suffix_and_a_file_reached_twice_is_read_once(home):
     path = home.write(chat())
     (home.root / "links").mkdir()

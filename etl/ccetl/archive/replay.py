@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.load.batch import BATCH_BYTES, BatchBuilder
+from ccetl.load.batch import BATCH_BYTES, BatchBuilder, without_garbage_collection
 from ccetl.load.tally import Tally
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor
@@ -36,6 +36,7 @@ def unread(cursor: Cursor) -> Cursor:
     return cursor._replace(size=0, offset=0, checksum=0, fingerprint=0, mtime_ns=0, carry="", revision=0)
 
 
+@without_garbage_collection()
 def replay(stored: StoredBytes, starts: Collection[Cursor], target: Generation, scratch: Path) -> Tally:
     """Bring each file from its cursor in `starts` up to all that `stored` has of it."""
     cursors = {cursor.file_id: cursor for cursor in starts}

@@ -9,7 +9,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _LOG_NAME = re.compile(r"\.(?:json|ndjson|jsonl(?:\.[^/]+)?)$", re.IGNORECASE)
 _AGENT_NAME = re.compile(r"(?:^|/)agent-([^/.]+)\.[^/]+$")
 _WORKFLOW_FOLDER = re.compile(r"/subagents/workflows/([^/]+)/")
-SESSION_SUBFOLDERS = ("subagents", "tool-results")
+_SESSION_SUBFOLDERS = ("subagents", "tool-results")
 
 
 class Role(Enum):
@@ -68,13 +68,22 @@ def project_folder_name(project: str) -> str:
 
 
 def _session_folder_index(parts: list[str]) -> int | None:
+    """Everything under a session's folder is stored, so one sign is not enough: any project can have a `subagents/`."""
     for index in range(len(parts) - 2, 0, -1):
-        if parts[index + 1] in SESSION_SUBFOLDERS and index + 2 < len(parts):
+        has_id = _UUID.fullmatch(parts[index]) is not None
+        has_subfolder = parts[index + 1] in _SESSION_SUBFOLDERS and index + 2 < len(parts)
+        if (has_id or has_subfolder) and (
+            (has_id and has_subfolder)
+            or (index >= 2 and parts[index - 2] == "projects")
+            or os.path.exists("/".join(parts[: index + 1]) + ".jsonl")
+            or (
+                has_subfolder
+                and index + 3 == len(parts)
+                and parts[-1].startswith("agent-")
+                and _LOG_NAME.search(parts[-1])
+            )
+        ):
             return index
-        if _UUID.fullmatch(parts[index]):
-            is_in_project = index >= 2 and parts[index - 2] == "projects"
-            if is_in_project or os.path.exists("/".join(parts[: index + 1]) + ".jsonl"):
-                return index
     return None
 
 

@@ -1,6 +1,9 @@
 """Gathers the rows of one batch, from a source's bytes or from stored ones."""
 
+import gc
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ccetl.load.tally import Tally
@@ -10,6 +13,16 @@ from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Staged
 
 BATCH_BYTES = 16 << 20
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for some takes a fifth of a load."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class BatchBuilder:

@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from ccetl.load.batch import BATCH_BYTES, BatchBuilder
+from ccetl.load.batch import BATCH_BYTES, BatchBuilder, without_garbage_collection
 from ccetl.load.tally import Tally
 from ccetl.parse.split import MAX_LINE_BYTES
 from ccetl.store.cursor import Cursor
@@ -38,6 +38,7 @@ class Loaded:
     is_stale: bool = False  # A file changed under the plan, and is left for the next sync.
 
 
+@without_garbage_collection()
 def load_tasks(tasks: list[Task], scratch: Path) -> Loaded:
     batch, loaded = BatchBuilder(), Loaded()
     for task in tasks:

@@ -2,9 +2,11 @@
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ccetl.errors import CcetlError
@@ -18,10 +20,14 @@ IN_PROCESS_BYTES = 24 << 20
 DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
 
 
+def uses_workers(tasks: list[Task], jobs: int) -> bool:
+    return jobs > 1 and len(tasks) > 1 and sum(task.new_bytes for task in tasks) > IN_PROCESS_BYTES
+
+
 def run_tasks(tasks: list[Task], scratch: Path, jobs: int) -> Iterator[Loaded]:
     """The caller must commit each result before it asks for the next."""
     queue = deque(_groups(tasks))
-    if jobs > 1 and len(queue) > 1 and sum(task.new_bytes for task in tasks) > IN_PROCESS_BYTES:
+    if uses_workers(tasks, jobs):
         yield from _in_workers(queue, scratch, min(jobs, len(queue)))
     while queue:
         loaded = load_tasks(queue.popleft(), scratch)
@@ -56,7 +62,8 @@ def _in_workers(queue: deque[list[Task]], scratch: Path, jobs: int) -> Iterator[
     try:
         while queue or running:
             while queue and len(running) <= jobs:
-                running.add(pool.submit(load_tasks, queue.popleft(), scratch))
+                with _interrupts_held():
+                    running.add(pool.submit(load_tasks, queue.popleft(), scratch))
             done, running = wait(running, return_when=FIRST_COMPLETED)
             for future in done:
                 loaded = future.result()
@@ -66,6 +73,19 @@ def _in_workers(queue: deque[list[Task]], scratch: Path, jobs: int) -> Iterator[
         raise CcetlError("A worker was killed, perhaps for lack of memory. Try `ccetl sync --jobs 1`.") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker spawned meanwhile inherits this, so Ctrl-C cannot draw a traceback from it while it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:

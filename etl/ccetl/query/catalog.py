@@ -1,8 +1,9 @@
 """`ccetl.duckdb`, which the duckdb shell opens. It holds the library's views, and whatever the user adds."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from xxhash import xxh3_128
@@ -41,6 +42,22 @@ def refresh_catalog(warehouse: Warehouse) -> list[str]:
 
 
 @contextmanager
+def refreshing_in_background(warehouse: Warehouse) -> Iterator[None]:
+    """Use the seconds of a load to write the views. Any failure is met again by the refresh that follows it."""
+
+    def attempt() -> None:
+        with suppress(CcetlError, OSError):
+            refresh_catalog(warehouse)
+
+    thread = Thread(target=attempt)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
+
+
+@contextmanager
 def open_catalog(warehouse: Warehouse) -> Iterator["DuckDBPyConnection"]:
     import duckdb
 
@@ -48,13 +65,12 @@ def open_catalog(warehouse: Warehouse) -> Iterator["DuckDBPyConnection"]:
 
     if not warehouse.catalog.exists():
         # A file that a crash left half made could never be opened again.
-        draft = warehouse.scratch / warehouse.catalog.name
-        disk.make_folder(warehouse.scratch)
+        draft = warehouse.root / f".{warehouse.catalog.name}.new"
+        disk.delete(draft)
         with duckdb_errors():
             duckdb.connect(draft, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
         disk.delete(warehouse.catalog.with_suffix(".duckdb.wal"))
         disk.rename(draft, warehouse.catalog)
-        disk.delete(warehouse.scratch)
     try:
         connection = duckdb.connect(warehouse.catalog, config=NO_NETWORK)
     except duckdb.Error as error:

@@ -1,9 +1,7 @@
-"""Every change to a warehouse's files goes through here, and is on the disk when the call returns."""
+"""Every change to a warehouse's files goes through here."""
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,17 +14,20 @@ def make_private(path: Path) -> None:
     path.chmod(0o700)
 
 
-@contextmanager
-def create(path: Path) -> Iterator[BinaryIO]:
-    with path.open("wb") as file:
-        yield file
-        file.flush()
+def create(path: Path) -> BinaryIO:
+    """For scratch files, which must be flushed before they are renamed into place."""
+    return path.open("wb")
+
+
+def flush(path: Path) -> None:
+    with path.open("r+b") as file:
         os.fsync(file.fileno())
 
 
 def write(path: Path, data: bytes) -> None:
     with create(path) as file:
         file.write(data)
+    flush(path)
 
 
 def overwrite(path: Path, data: bytes) -> None:

@@ -59,7 +59,7 @@ class PartSize(NamedTuple):
 
 @dataclass(frozen=True)
 class Staged:
-    """A batch's parts, written and flushed in a scratch folder, one `<table>.parquet` each."""
+    """A batch's parts, written in a scratch folder, one `<table>.parquet` each."""
 
     folder: Path
     parts: dict[str, PartSize]
@@ -176,9 +176,12 @@ class Generation:
         sizes = {table: list(size) for table, size in staged.parts.items()}
         cursors = [cursor._asdict() for cursor in staged.cursors]
         disk.write(staged.folder / "marker", orjson.dumps(sizes) + b"\n" + orjson.dumps(cursors))
-        for table in TABLES:
-            if table in staged.parts:
-                disk.rename(staged.folder / f"{table}.parquet", self.part(table, batch))
+        drafts = {table: staged.folder / f"{table}.parquet" for table in TABLES if table in staged.parts}
+        # Flushing here, and not where they were written, lets a worker go on while the disk catches up.
+        for draft in drafts.values():
+            disk.flush(draft)
+        for table, draft in drafts.items():
+            disk.rename(draft, self.part(table, batch))
         disk.rename(staged.folder / "marker", self.marker(batch))
         disk.delete(staged.folder)
 

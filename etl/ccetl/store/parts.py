@@ -55,7 +55,8 @@ def part_writer(path: Path, table: str) -> Iterator[pq.ParquetWriter]:
             file,
             schema,
             compression="zstd",
-            compression_level=3,
+            compression_level=2,
+            data_page_size=8 << 20,  # Large pages let zstd find the repeats between lines.
             use_dictionary=repetitive,
             write_statistics=["file_id"],
             write_page_checksum=True,
