@@ -73,6 +73,7 @@ select
 from named
 where
     regexp_matches(name, '\pL|^[.:\[]$')
-    and not regexp_full_match(name, 'if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function|time|\$\*.*')
+    and not regexp_full_match(name, 'if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function|time')
+    and not starts_with(name, '$*') -- A quoted substitution, which names the program only when it runs.
 group by program
 order by calls desc, program asc

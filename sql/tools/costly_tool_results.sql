@@ -51,14 +51,9 @@ with story as (
         result_position as position,
         'result' as step,
         tool_name,
-        left(regexp_replace(left(coalesce(
-            input ->> 'file_path',
-            input ->> 'command',
-            input ->> 'pattern',
-            input ->> 'url',
-            input ->> 'query',
-            input ->> 'description'
-        ), 400), '\s+', ' ', 'g'), 200) as target,
+        left(list_any_value(
+            json_extract_string(input, ['file_path', 'command', 'pattern', 'url', 'query', 'description'])
+        ), 200) as target,
         (result_chars + 3) // 4 as estimated_tokens,
         ts,
         tool_use_id,
@@ -91,7 +86,7 @@ carried as (
 
 select
     tool_name,
-    target,
+    regexp_replace(target, '\s+', ' ', 'g') as target,
     estimated_tokens,
     later_calls,
     estimated_tokens * (later_rates + first_extra) as estimated_cost_usd,

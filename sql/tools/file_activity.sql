@@ -23,6 +23,6 @@ from tool_calls
 where
     tool_name in ('Read', 'NotebookRead', 'Edit', 'MultiEdit', 'NotebookEdit', 'Write')
     and outcome in ('ok', 'error')
-    and path is not null
 group by path
+having path is not null
 order by reads + edits + writes desc, path asc
