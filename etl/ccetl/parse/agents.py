@@ -29,6 +29,7 @@ TOOLS = frozenset({*_SPAWNING_TOOLS, "SubagentHandback", "SendMessage", "TaskOut
 
 _RECEIPT = ("Async agent launched", "Workflow launched", "Spawned successfully")
 _AGENT_ID_LINE = re.compile(r"^agentId: (\w+) \(", re.MULTILINE)
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#39);")  # Not HTML's many others: older clients escaped nothing.
 _ACCEPTED = re.compile(r'"success"\s*:\s*true')
 
 
@@ -95,7 +96,7 @@ def add_notifications(line: Line, event: str, text: str, message_id: str) -> Non
     """The body is not well-formed XML: a report can hold any tag, so only what precedes it is searched for others."""
     for number, body in enumerate(re.split(r"(?:^|</task-notification>\s*)<task-notification>", _from_first(text))):
         head, has_result, rest = body.partition("<result>")
-        report = html.unescape(rest.rpartition("</result>")[0] or rest) if has_result else None
+        report = _unescape(rest.rpartition("</result>")[0] or rest) if has_result else None
         for task_id in re.findall(r"<task-id>([^<]+)</task-id>", head):
             fields = {"tool_use_id": _tag(head, "tool-use-id"), "status": _tag(head, "status"), "text": report}
             _add(line, event, f"{message_id} {number} {task_id}", agent_id=task_id.strip(), **fields)
@@ -162,6 +163,10 @@ def _add_task_output(line: Line, tool_use_id: str, text: str, task: Record) -> N
             status=as_text(task.get("status")) or _tag(head, "status"),
             text=as_text(task.get("result") or task.get("output")) or output.rpartition("</output>")[0].strip() or None,
         )
+
+
+def _unescape(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _from_first(text: str) -> str:

@@ -73,9 +73,10 @@ def _outcome(record: Record, block: Record, text: str, details: Record) -> str:
             denial = meta.get("non_execution_kind")
     if (as_text(ended) or "").startswith("stopped_"):
         return "interrupted"
-    if denial or text.startswith(_DECLINED):
+    may_have_failed = block.get("is_error") is not False  # Or else the text is the tool's own output.
+    if denial or (may_have_failed and text.startswith(_DECLINED)):
         return "denied"
-    if text.startswith(_INTERRUPTED) or details.get("interrupted") is True:
+    if (may_have_failed and text.startswith(_INTERRUPTED)) or details.get("interrupted") is True:
         return "interrupted"
     if block.get("is_error") is not True:
         return "ok"

@@ -1,6 +1,7 @@
 """Finds the whole records in bytes that orjson has refused, in time linear in their length."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -10,10 +11,13 @@ from ccetl.parse.fields import Record
 from ccetl.parse.record_types import is_log_record, session_id_of
 
 FILLER = re.compile(rb"(?:[\s\0]++|\xef\xbb\xbf)*+")
+OPENS_PRETTY_VALUE = re.compile(rb"[{\[]\r?\n")
 _ARRAY_FILLER = re.compile(rb"[\s,\[\]]*+")
 _BRACE = re.compile(rb"[{}]")
 _INSIDE_A_VALUE = re.compile(rb"\s*+[,}\]]")
 _ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|\\)", re.IGNORECASE)
+_DEEPEST_NESTING = 1024  # orjson reads no more, so the braces further out need not be remembered.
+_TYPES_WITH_A_SESSION = ("user", "assistant", "attachment", "system", "result")
 
 
 class Part(NamedTuple):
@@ -62,6 +66,8 @@ def salvage(line: bytes, *, is_mid_line: bool, is_finished: bool) -> list[Part]:
     position = 0
     while position < len(line):
         start = skip_filler(line, position)
+        if parts and OPENS_PRETTY_VALUE.match(line, start):
+            break  # It goes on in the next lines.
         found = whole_value(line[start : ends[start]], is_mid_line=is_mid_line) if start in ends else None
         if not found and not is_finished:
             break
@@ -84,8 +90,8 @@ def _skip_damage(line: bytes, position: int, ends: dict[int, int], restarts: Ite
     for start in restarts:
         if start > position and (found := whole_value(line[start : ends[start]], is_mid_line=True)):
             record = found[0].record or {}
-            # A `progress` record that was cut just after the message it embeds must not pass for that message.
-            if is_log_record(record) and (session_id_of(record) or "message" not in record):
+            # A record that was cut just after an object in it, as `progress` embeds messages, must not pass for that.
+            if is_log_record(record) and (session_id_of(record) or record["type"] not in _TYPES_WITH_A_SESSION):
                 return [Part(start - position, "malformed"), *found]
     return [Part(len(line) - position, "malformed")]
 
@@ -101,7 +107,7 @@ def _objects(data: bytes) -> Iterator[tuple[int, int, bool, bool]]:
     on two stacks, one for each reading.
     """
     unescaped = data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
-    stacks: tuple[list[int], list[int]] = ([], [])
+    stacks: list[deque[int]] = [deque(maxlen=_DEEPEST_NESTING) for _ in range(2)]
     last_break = [-1, -1]
     parity = position = 0
     for brace in _BRACE.finditer(unescaped):

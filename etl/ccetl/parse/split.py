@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import orjson
 
-from ccetl.parse.damage import Part, salvage, skip_filler, whole_value
+from ccetl.parse.damage import OPENS_PRETTY_VALUE, Part, salvage, skip_filler, whole_value
 from ccetl.parse.fields import Record
 
 MAX_LINE_BYTES = 128 << 20
 _OVERSIZED_CHUNK_BYTES = 16 << 20
-_OPENS_PRETTY_VALUE = re.compile(rb"[{\[]\r?\n")
 _UNINDENTED_LINE = re.compile(rb"\n(\S)")
 _OVERSIZED_END = {"line": re.compile(rb"\n"), "pretty": re.compile(rb"\n(?=[^\s}\]])")}
 
@@ -69,7 +68,7 @@ class Splitter:
         lead = [Part(first, "filler")] if first else []
         if first == len(line):
             return lead if line_end else []
-        if _OPENS_PRETTY_VALUE.match(line, first) and line[:1] not in b" \t":
+        if OPENS_PRETTY_VALUE.match(line, first) and line[:1] not in b" \t":
             parts = self._pretty_value(data, start + first)
             return parts and lead + parts
         value = line[first:].rstrip()

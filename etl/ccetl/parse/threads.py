@@ -70,8 +70,7 @@ class Threads:
     def finish(self) -> list[ThreadPiece]:
         pieces = []
         for thread in self._seen.values():
-            if thread.step_offset >= 0 or thread.response_offset >= 0:
-                self.carry.progress[str(thread.key)] = thread.step_offset, thread.response_offset, thread.has_ended_turn
+            self.carry.progress[str(thread.key)] = thread.step_offset, thread.response_offset, thread.has_ended_turn
             session_id, agent_id, inline_id, spawn_id, is_capture = thread.identity
             is_side_call = agent_id == _SIDE_CALLS_AGENT
             pieces.append(
