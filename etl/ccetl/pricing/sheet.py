@@ -2,6 +2,8 @@
 
 import csv
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -12,6 +14,8 @@ from ccetl.pricing.models import canonical_model
 RATES = ("input", "cache_write_5m", "cache_write_1h", "cache_read", "output")
 EXTRAS = ("web_search", "us_factor", "regional_factor")
 COLUMNS = ("model", "speed", "since", "before", "over_tokens", *RATES, *EXTRAS)
+_LONGEST_HEADER = 1000
+_SETTING = re.compile(r"[$\s]*\d[\d\s.,:/-]*|fast", re.IGNORECASE)
 _FILLERS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
 
 
@@ -31,10 +35,11 @@ class Sheet:
 
 
 def read_sheet(path: Path) -> Sheet:
-    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines(keepends=True)
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = file.readlines()
     for number, line in enumerate(lines, 1):
         for separator in ",;\t|":
-            header = [_column_name(cell) for cell in next(csv.reader([line], delimiter=separator))]
+            header = [_column_name(cell) for cell in next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator))]
             if "model" in header and len(header) > 1:
                 return _read_rows(path, header, lines[number:], number, separator)
     if not "".join(lines).strip():
@@ -43,27 +48,38 @@ def read_sheet(path: Path) -> Sheet:
 
 
 def _read_rows(path: Path, header: list[str], lines: list[str], header_line: int, separator: str) -> Sheet:
-    unknown = [f"unknown column '{name}'" for name in header if name not in (*COLUMNS, "note", "notes", "")]
     missing = [f"no column '{name}'" for name in RATES if name not in header]
     doubled = [f"two columns '{name}'" for name in COLUMNS if header.count(name) > 1]
-    if faults := unknown + missing + doubled:
+    if faults := missing + doubled:
         return Sheet(problems=[f"{path}, line {header_line}: {', '.join(faults)}. Use {', '.join(COLUMNS)}, note."])
     sheet = Sheet()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for cells in reader:
-        if not "".join(cells).strip() or cells[0].startswith("#"):
-            continue
-        row = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
-        try:
-            if "".join(cells[len(header) :]).strip():
-                raise ValueError("it has more cells than the header. Quote a number that holds a comma")
-            price = _price(row, separator)
-            if any(other[:-1] == price[:-1] and other != price for other in sheet.prices):
-                raise ValueError("an earlier row gives other prices for the same model, dates and size")
-            sheet.prices.append(price)
-        except ValueError as error:
-            sheet.problems.append(f"{path}, line {header_line + reader.line_num} ({row.get('model', '')}): {error}.")
+    for number, cells in _numbered_rows(lines, header_line, separator):
+        if cells is None:
+            sheet.problems.append(f"{path}, line {number}: a quote is not closed.")
+        elif "".join(cells).strip() and not cells[0].startswith("#"):
+            row = {name: cell.strip() for name, cell in zip(header, cells, strict=False)}
+            try:
+                if "".join(cells[len(header) :]).strip():
+                    raise ValueError("it has more cells than the header. Quote a number that holds a comma")
+                price = _price(row, separator)
+                if any(other[:-1] == price[:-1] and other != price for other in sheet.prices):
+                    raise ValueError("an earlier row gives other prices for the same model, dates and size")
+                sheet.prices.append(price)
+            except ValueError as error:
+                sheet.problems.append(f"{path}, line {number} ({row.get('model', '')}): {error}.")
     return sheet
+
+
+def _numbered_rows(lines: list[str], header_line: int, separator: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row with the line that it starts on. None stands for one whose open quote swallows the rest."""
+    reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
+    done = 0
+    try:
+        for cells in reader:
+            yield header_line + done + 1, None if cells and reader.line_num > len(lines) else cells
+            done = reader.line_num
+    except csv.Error:
+        yield header_line + done + 1, None
 
 
 def _column_name(cell: str) -> str:
@@ -73,6 +89,10 @@ def _column_name(cell: str) -> str:
 def _price(row: dict[str, str], separator: str) -> Price:
     if not row.get("model"):
         raise ValueError("the model is empty")
+    # Other columns are the user's notes, but a number or a date there was probably meant to count.
+    for name, cell in row.items():
+        if name not in (*COLUMNS, "note", "notes", "") and _SETTING.fullmatch(cell):
+            raise ValueError(f"'{cell}' is in the unknown column '{name}'. Use {', '.join(COLUMNS)} or note")
     speed = row.get("speed", "").lower()
     if speed not in ("", "standard", "fast"):
         raise ValueError(f"speed is '{speed}', not standard or fast")
@@ -107,7 +127,7 @@ def _tokens(cell: str | None) -> int:
 def _day(cell: str | None) -> date | None:
     if not cell:
         return None
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", cell):
+    with suppress(ValueError):
         return date.fromisoformat(cell)
     from dateutil.parser import parse
 
