@@ -18,7 +18,17 @@ with distinct_events as (
         threads.position + logged.byte_offset as position
     from stored.agent_events as logged
     inner join _threads as threads on logged.thread_key = threads.thread_key
-    qualify row_number() over (partition by logged.event_key order by threads.position, logged.byte_offset) = 1
+    qualify
+        row_number() over (partition by logged.event_key order by threads.position, logged.byte_offset) = 1
+        -- These go by their record's uuid. A replay has a new one, and the same time and content.
+        and (
+            logged.event not in ('brief', 'notification', 'peer_report')
+            or logged.ts is null
+            or row_number() over (
+                partition by threads.agent_id, logged.ts, logged.event, logged.agent_id, hash(logged.text)
+                order by threads.position, logged.byte_offset
+            ) = 1
+        )
 ),
 
 homes as (

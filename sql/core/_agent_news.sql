@@ -40,12 +40,13 @@ with addressed as (
         and agents.workflow_run_id is not null
 ),
 
--- A capture shows no notification being read, only that a thread went on after it was announced.
+-- A capture shows no notification being read, only that a thread went on after it was announced in that run.
 capture_endings as (
     select
+        file_id,
         session_id,
         agent_id,
-        max(position) as position
+        max(byte_offset) as byte_offset
     from _calls
     where is_capture and call_type = 'response'
     group by all
@@ -73,13 +74,14 @@ select
         when news.event = 'enqueued' then null
         when news.event != 'announced' then coalesce(news.thread_agent_id, 'main')
         when transcribed.session_id is not null or not agents.is_background then null
-        when parent.position > news.position then agents.parent_agent_id
-        when main.position > news.position then 'main'
+        when parent.byte_offset > news.byte_offset then agents.parent_agent_id
+        when main.byte_offset > news.byte_offset then 'main'
     end as recipient
 from addressed as news
 inner join _agents as agents on news.session_id = agents.session_id and news.agent_id = agents.agent_id
 left join transcribed on news.session_id = transcribed.session_id
-left join capture_endings as parent on news.session_id = parent.session_id and agents.parent_agent_id = parent.agent_id
-left join capture_endings as main on news.session_id = main.session_id and main.agent_id is null
+left join capture_endings as parent on news.file_id = parent.file_id and agents.parent_agent_id = parent.agent_id
+left join capture_endings as main
+    on news.file_id = main.file_id and news.session_id = main.session_id and main.agent_id is null
 -- Inside a subagent's file, a receipt can look like any other result.
 where not (news.event = 'result' and news.status = 'ok' and agents.is_background)

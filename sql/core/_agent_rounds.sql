@@ -102,6 +102,7 @@ select
     case
         when has_handed_back then arg_min(ts, position) filter (where step = 'hand_back')
         else arg_max(ts, position) filter (where step in ('response', 'end_turn'))
-    end as reported_at
+    end as reported_at,
+    max(position) % (1::bigint << 40) as last_byte_offset
 from numbered
 group by session_id, agent_id, round

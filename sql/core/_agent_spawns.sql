@@ -30,6 +30,11 @@ signs as (
     left join _agent_events as workflow
         on threads.workflow_run_id = workflow.workflow_run_id and workflow.event in ('receipt', 'result')
     where threads.agent_id is not null
+    -- A resume copies inline agents along with the rest of the file.
+    qualify
+        threads.spawn_tool_use_id is null
+        or threads.session_id = arg_min(threads.session_id, threads.position)
+            over (partition by threads.spawn_tool_use_id)
     union all
     select
         agent_session_id as session_id,

@@ -42,13 +42,25 @@ named as (
         stored_files.path,
         stored_files.version as file_version,
         seen.session_id is not null as names_session,
+        -- It ranks a session's threads together, so that a copy cannot take the subagents from its origin.
+        max(seen.last_ts) filter (where coalesce(seen.agent_id, seen.inline_id) is null and not seen.is_capture)
+            over (partition by seen.session_id) as session_last_ts,
         -- Records before the first that names a session belong to that one.
         coalesce(
             seen.session_id,
             arg_min(seen.session_id, seen.byte_offset) over (partition by seen.file_id),
             stored_files.session_id
         ) as session_id,
-        coalesce(seen.agent_id, agent_names.agent_id, seen.inline_id) as agent_id
+        coalesce(
+            seen.agent_id,
+            agent_names.agent_id,
+            -- A capture, its transcript and their copies can each have another stand-in for one agent.
+            case
+                when seen.spawn_tool_use_id is null then seen.inline_id
+                else arg_min(seen.inline_id, (seen.is_capture, seen.inline_id))
+                    over (partition by seen.spawn_tool_use_id)
+            end
+        ) as agent_id
     from seen
     inner join _files as stored_files on seen.file_id = stored_files.file_id
     left join agent_names on seen.spawn_tool_use_id = agent_names.tool_use_id
@@ -85,13 +97,14 @@ fork_depths as (
 
 ranked as (
     select
-        named.*,
+        named.* exclude (session_last_ts),
         (1::bigint << 40) * row_number() over (
             order by
                 named.is_capture,
                 named.agent_id is not null or named.is_side_call,
                 coalesce(fork_depths.fork_depth, 0),
                 named.first_ts nulls last,
+                named.session_last_ts,
                 named.last_ts,
                 named.session_id,
                 named.agent_id,

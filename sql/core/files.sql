@@ -48,6 +48,6 @@ select
     stored_files.size - stored_files."offset" as bytes_pending
 from _files as stored_files
 left join contents on stored_files.file_id = contents.file_id
-where _span_in_scope(
-    stored_files.source, contents.project, stored_files.session_id, contents.first_ts, contents.last_ts
-)
+where
+    _span_in_scope(stored_files.source, contents.project, stored_files.session_id, contents.first_ts, contents.last_ts)
+order by stored_files.source, stored_files.path, stored_files.version

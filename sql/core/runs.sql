@@ -21,13 +21,24 @@
 -- column running_cost_usd: That running total, which can carry over resumes and forks.
 -- column result: The final answer.
 
-with results as (
+-- Copies are included here, since the result before this one may be credited to another file.
+with totals as (
     select
-        *,
+        file_id,
+        byte_offset,
         (detail ->> 'running_cost_usd')::double as running_cost_usd,
-        lag(running_cost_usd) over (partition by file_id, session_id order by byte_offset) as earlier_cost_usd
-    from _notes
+        lag(running_cost_usd ignore nulls) over (partition by thread_key order by byte_offset) as earlier_cost_usd
+    from stored.notes
     where kind = 'run'
+),
+
+results as (
+    select
+        notes.*,
+        totals.running_cost_usd,
+        totals.earlier_cost_usd
+    from _notes as notes
+    inner join totals on notes.file_id = totals.file_id and notes.byte_offset = totals.byte_offset
 )
 
 select
@@ -54,3 +65,4 @@ select
     detail ->> 'result' as result
 from results
 where _in_scope(source, project, session_id, ts)
+order by ts, position

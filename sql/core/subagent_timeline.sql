@@ -57,6 +57,7 @@ story as (
         reported_at as ts,
         report as text,
         round as position,
+        last_byte_offset,
         'finished' as event
     from _agent_rounds
     where has_finished and not has_handed_back
@@ -79,7 +80,15 @@ numbered as (
         session_id,
         agent_id,
         row_number() over (
-            partition by session_id, agent_id order by event != 'spawned', ts nulls last, position, event, text
+            partition by session_id, agent_id
+            order by
+                event != 'spawned',
+                ts nulls last,
+                -- An older capture has no times, but all its threads are in one file.
+                case when ts is null then coalesce(byte_offset, last_byte_offset) end,
+                position,
+                event,
+                text
         ) as step,
         ts,
         event,

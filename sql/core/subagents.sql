@@ -61,3 +61,4 @@ select
 from _subagents as agents
 left join _thread_totals as totals on agents.session_id = totals.session_id and agents.agent_id = totals.agent_id
 where _in_scope(agents.source, agents.project, agents.session_id, agents.ts)
+order by agents.ts, agents.session_id, agents.agent_id

@@ -118,3 +118,4 @@ select
 from joined
 left join tools on joined.session_id is not distinct from tools.session_id and joined.turn_number = tools.turn_number
 where _in_scope(joined.source, joined.project, joined.session_id, joined.started_at)
+order by joined.session_id, joined.turn_number
