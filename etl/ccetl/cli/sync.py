@@ -7,10 +7,12 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ccetl import sync as job
+from ccetl.cli.export import print_export, run_export
 from ccetl.cli.options import JsonOption, WarehouseOption
 from ccetl.cli.progress import progress_bar
 from ccetl.cli.rows import to_json
 from ccetl.cli.terminal import complain, counted, say, size_in_words, warn
+from ccetl.errors import CcetlError, explain
 from ccetl.store.warehouse import Warehouse
 
 
@@ -24,6 +26,10 @@ def sync(
     ] = None,
     jobs: Annotated[
         int | None, Option(min=1, metavar="N", help="Worker processes. By default one a core, up to 4.")
+    ] = None,
+    export: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Then export to this folder, as it was last exported to, or else without text."),
     ] = None,
     as_json: JsonOption = False,
     warehouse: WarehouseOption = None,
@@ -39,10 +45,19 @@ def sync(
         warn(f"Left out {path}, which is not a Claude Code log: {reason}.")
     if summary.unpriced_models:
         warn(f"No price for {', '.join(summary.unpriced_models)}, so its cost is null. Add rows to {target.prices}.")
-    if as_json:
-        say(to_json({"warehouse": target.root, **asdict(summary)}))
-    elif summary.files or not summary.errors:
+    if not as_json and (summary.files or not summary.errors):
         _print_summary(summary, target)
+    exported = None
+    if export:
+        try:
+            exported = run_export(target, export)
+        except (CcetlError, OSError) as failure:
+            summary.errors.append(f"The export failed. {explain(failure)}")
+    if as_json:
+        about_export = {"export": exported and asdict(exported)} if export else {}
+        say(to_json({"warehouse": target.root, **asdict(summary), **about_export}))
+    elif exported:
+        print_export(exported)
     for error in summary.errors:
         complain(error)
     if summary.errors:

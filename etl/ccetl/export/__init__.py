@@ -1,0 +1,1 @@
+"""Writes views as Parquet that BI tools read as it is."""

@@ -1,0 +1,142 @@
+"""Which of a view's columns leave the machine, and in what form."""
+
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ccetl.errors import CcetlError
+from ccetl.query.library import View
+from ccetl.query.quoting import identifier, literal
+
+ALLOWED = Path(__file__).with_name("allowed.toml")
+UNDATED = "undated"
+
+_INTEGERS = ("tinyint", "smallint", "integer", "bigint", "hugeint")
+_PLAIN_TYPES = {
+    **{sign + name: "bigint" for name in _INTEGERS for sign in ("", "u")},
+    **dict.fromkeys(("float", "double", "decimal"), "double"),
+    **dict.fromkeys(("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns"), "timestamptz"),
+    "timestamp with time zone": "timestamptz",
+    "boolean": "boolean",
+    "date": "date",
+}
+_NESTED_TYPES = {"list", "array", "struct", "map", "union", "variant"}
+# These columns repeat a word from the logs, where any text could stand.
+_KNOWN_WORDS = {
+    "stop_reason": "end_turn tool_use max_tokens stop_sequence pause_turn refusal compaction "
+    "model_context_window_exceeded",
+    "status": "ok repaired malformed oversized finished unfinished completed failed killed stopped running "
+    "accepted refused background error denied interrupted invalid",
+}
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    expression: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A view as it is exported."""
+
+    view: View
+    columns: list[Column]
+    left_out: list[str]
+
+    @property
+    def dated_by(self) -> Column | None:
+        return next((column for column in self.columns if column.type in ("timestamptz", "date")), None)
+
+    def query(self) -> str:
+        """The columns, then each row's month and a hash of it."""
+        selected = ", ".join(f"{column.expression} as {identifier(column.name)}" for column in self.columns)
+        # A sum of doubles varies in its last bits with the order of the rows, and that is no change.
+        hashed = ", ".join(
+            f"round({identifier(column.name)}, 10)" if column.type == "double" else identifier(column.name)
+            for column in self.columns
+        )
+        month = "null"
+        if moment := self.dated_by:
+            utc = identifier(moment.name) + (" at time zone 'UTC'" if moment.type == "timestamptz" else "")
+            month = f"case when year({utc}) between 1 and 9999 then strftime({utc}, '%Y-%m') end"
+        return (
+            f"select *, coalesce({month}, '{UNDATED}') as _month, hash(hash({hashed})) as _row_hash "
+            f"from (select {selected} from {identifier(self.view.name)} as original)"
+        )
+
+
+def allowed_columns(path: Path = ALLOWED) -> dict[str, list[str]]:
+    try:
+        lists = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+    except ValueError as error:
+        raise CcetlError(f"{path} cannot be read: {error}.") from error
+    for view, names in lists.items():
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise CcetlError(f'In {path}, {view} must be a list of columns, such as ["day", "calls"].')
+    return {view.lower(): [name.lower() for name in names] for view, names in lists.items()}
+
+
+def shape(
+    view: View, types: Mapping[str, str], allowed: Collection[str] | None, label: str | None, sources: str
+) -> Table:
+    """`allowed` is None for an export with text. `sources` stands in where the view does not say whose a row is."""
+    left_out = [name for name in types if allowed is not None and name.lower() not in allowed]
+    whose = "Whose export the row is from."
+    source = Column("source", "varchar", literal(label or sources), whose)
+    kept = {name: kind for name, kind in types.items() if name not in left_out}
+    columns = {} if "source" in map(str.lower, kept) else {"source": source}
+    for name, kind in kept.items():
+        column = _plain(name, kind, view.columns.get(name, ""))
+        match name.lower():
+            case "source" if label:
+                derived = [source]
+            case "project":
+                derived = _project_columns(column, with_path=allowed is None)
+            case "month":  # The folders have taken this name.
+                derived = [column._replace(name="calendar_month")]
+            case word if word in _KNOWN_WORDS and allowed is not None and _is_shipped_text(view, column):
+                derived = [_known_or_other(column)]
+            case _:
+                derived = [column]
+        for column in derived:
+            if column.name.lower() in columns:
+                raise CcetlError(
+                    f"An export adds the column {column.name}, which {view.name} has too. Rename it there."
+                )
+            columns[column.name.lower()] = column
+    return Table(view, list(columns.values()), left_out)
+
+
+def _plain(name: str, kind: str, description: str) -> Column:
+    plain_type, value = _PLAIN_TYPES.get(kind, "varchar"), f"original.{identifier(name)}"
+    if kind in _NESTED_TYPES:
+        value = f"to_json({value})"
+    elif plain_type == "timestamptz" and kind != "timestamp with time zone":
+        value = f"timezone('UTC', {value}::timestamp)"
+    return Column(name, plain_type, f"{value}::{plain_type}", description)
+
+
+def _project_columns(project: Column, *, with_path: bool) -> list[Column]:
+    path = f"{project.expression}::varchar"
+    name = f"parse_filename(rtrim({path}, '/\\'))"
+    return [
+        Column("project", "varchar", name, "The name of the folder that the session started in."),
+        Column("project_id", "varchar", f"left(sha256({path}), 16)", "A hash of that folder's full path."),
+        *([project._replace(name="project_path")] if with_path else []),
+    ]
+
+
+def _is_shipped_text(view: View, column: Column) -> bool:
+    return not view.is_own and column.type == "varchar"
+
+
+def _known_or_other(column: Column) -> Column:
+    value, words = column.expression, ", ".join(map(literal, _KNOWN_WORDS[column.name].split()))
+    return column._replace(
+        expression=f"case when {value} not in ({words}) then 'other' else {value} end",
+        description=f"{column.description} A value that ccetl does not know is exported as other.",
+    )

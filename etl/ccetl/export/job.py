@@ -1,0 +1,170 @@
+"""An export from start to end: settle what is asked, draft every table from one commit, then swap in what changed."""
+
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from ccetl.errors import CcetlError, UsageError, explain
+from ccetl.export.columns import Table, allowed_columns, shape
+from ccetl.export.dictionary import dictionary
+from ccetl.export.folder import Folder, Record
+from ccetl.export.partitions import Partition, write_partitions
+from ccetl.export.settings import Filters, Settings, fingerprint
+from ccetl.query.database import Database, duckdb_errors
+from ccetl.query.library import all_views
+from ccetl.query.quoting import identifier
+from ccetl.query.scope import Scope
+from ccetl.store.warehouse import Warehouse
+
+TABLES = ("events", "messages", "content_blocks", "tool_calls", "usage", "subagents", "sessions", "turns", "runs")
+OWN_ALLOWED = "export.toml"
+_BATCH_ROWS = 2048
+
+
+@dataclass
+class Summary:
+    folder: Path
+    with_text: bool
+    rows: dict[str, int] = field(default_factory=dict)
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    written: int = 0
+    unchanged: int = 0
+    removed: int = 0
+
+
+def export(
+    warehouse: Warehouse,
+    root: Path,
+    asked: Settings | None,
+    *,
+    scope_of: Callable[[Filters], Scope],
+    warn: Callable[[str], None],
+) -> Summary:
+    """With nothing asked, do as the folder's record says."""
+    warehouse.generation()
+    public = [name for name, view in all_views(warehouse.own_views).items() if view.is_public]
+    for name in asked.views if asked else ():
+        if name not in public:
+            near = get_close_matches(name, public, n=1)
+            advice = f"Did you mean {near[0]}?" if near else "`ccetl views` lists the views."
+            raise UsageError(f"There is no view {name}. {advice}")
+    folder = _make_folder(warehouse, root.expanduser().resolve(), is_private=bool(asked and asked.with_text))
+    with folder.lock(warn), folder.drafts() as drafts:
+        earlier = folder.read_record()
+        record = _settle(warehouse, folder, earlier, asked)
+        settings = record.settings
+        # A view stays in the export for as long as it exists and its files do.
+        wanted = {name for name in settings.views if name in public and folder.parts(name, record.part_name)}
+        views = sorted(wanted.union(asked.views if asked else ()))
+        filters = asked.filters if asked else _unveiled(warehouse, settings.filters)
+        with Database(warehouse, scope_of(filters), filters.timezone) as database:
+            tables = _tables(database, list(dict.fromkeys([*TABLES, *views])), settings, filters.source)
+            drafted = {table.view.name: _draft(database, table, drafts) for table in tables}
+        _remember(warehouse, folder, warn)
+        folder.write_record(record)
+        summary = _publish(folder, record, drafted)
+        folder.write_dictionary(dictionary(tables, with_text=settings.with_text))
+        folder.write_record(replace(record, settings=replace(settings, views=views)))
+    summary.left_out = {table.view.name: table.left_out for table in tables if table.left_out}
+    return summary
+
+
+def _make_folder(warehouse: Warehouse, root: Path, *, is_private: bool) -> Folder:
+    if root.is_relative_to(warehouse.root):
+        raise UsageError(f"{root} is part of the warehouse. Export to a folder outside it.")
+    if root.is_file():
+        raise CcetlError(f"{root} is a file. An export is a folder.")
+    root.mkdir(mode=0o700 if is_private else 0o777, parents=True, exist_ok=True)
+    return Folder(root)
+
+
+def _settle(warehouse: Warehouse, folder: Folder, earlier: Record | None, asked: Settings | None) -> Record:
+    """The record of this export. It names the earlier views too, since their files are still there."""
+    state = warehouse.state()
+    origin = fingerprint(f"{state.get('source') or socket.gethostname()} {warehouse.root}")
+    settings = asked or (earlier.settings if earlier else Settings())
+    settings = replace(settings, filters=settings.filters.veiled())
+    if earlier is None:
+        return Record(origin, f"ccetl-{fingerprint(f'{origin} {settings.label} {settings.filters}')}.parquet", settings)
+    # A warehouse that has moved still lists its exports.
+    if earlier.origin != origin and str(folder.root) not in state.get("exports", []):
+        raise CcetlError(f"{folder.root} holds another warehouse's export. Give each its own folder, side by side.")
+    if earlier.settings.filters != settings.filters:
+        raise CcetlError(
+            f"{folder.root} was exported with {_unveiled(warehouse, earlier.settings.filters)}, and this export has "
+            f"{_unveiled(warehouse, settings.filters)}. Give the same filters, or export to a new folder."
+        )
+    views, label = sorted({*earlier.settings.views, *settings.views}), settings.label or earlier.settings.label
+    return Record(origin, earlier.part_name, replace(settings, views=views, label=label))
+
+
+def _unveiled(warehouse: Warehouse, filters: Filters) -> Filters:
+    if not filters.project and not filters.source:
+        return filters
+    with Database(warehouse) as database:
+        places = database.execute("select distinct project, source from _threads").fetchall()
+    return filters.unveiled(name for place in places for name in place if name)
+
+
+def _tables(database: Database, names: list[str], settings: Settings, source: str | None) -> list[Table]:
+    # Each thread holds its own pages of text, so memory would grow with the machine's cores.
+    database.connection.execute("set threads = 2; set preserve_insertion_order = false")
+    database.connection.execute("set arrow_large_buffer_size = true")
+    queries = {name: f"select * from {identifier(name)}" for name in names}
+    database.prepare(*queries.values())
+    sources = source or ", ".join(
+        row["source"] for row in database.rows("select distinct source from _files order by source")
+    )
+    shipped, own = allowed_columns(), allowed_columns(database.warehouse.own_views / OWN_ALLOWED)
+    tables = []
+    for name, query in queries.items():
+        view = database.views[name]
+        with duckdb_errors():
+            relation = database.connection.sql(query)
+        types = {column: kind.id for column, kind in zip(relation.columns, relation.types, strict=True)}
+        allowed = None if settings.with_text else (own if view.is_own else shipped).get(name, [])
+        tables.append(shape(view, types, allowed, settings.label, sources))
+    return tables
+
+
+def _draft(database: Database, table: Table, drafts: Path) -> dict[str, Partition]:
+    try:
+        reader = database.connection.sql(table.query()).to_arrow_reader(_BATCH_ROWS)
+        return write_partitions(reader, drafts / table.view.name)
+    except (duckdb.Error, pa.ArrowException, OSError) as error:
+        reason = explain(error) if isinstance(error, OSError) else error
+        raise CcetlError(f"{table.view.name} cannot be exported, so the export is as it was. {reason}") from error
+
+
+def _remember(warehouse: Warehouse, folder: Folder, warn: Callable[[str], None]) -> None:
+    """`forget` names the exports, since it cannot reach into them."""
+    if str(folder.root) in warehouse.state().get("exports", []):
+        return
+    try:
+        with warehouse.lock(warn):
+            warehouse.remember(exports=sorted({*warehouse.state().get("exports", []), str(folder.root)}))
+    except OSError:
+        warn(f"{warehouse.root} cannot be written to, so `ccetl forget` will not name this export.")
+
+
+def _publish(folder: Folder, record: Record, drafted: dict[str, dict[str, Partition]]) -> Summary:
+    summary = Summary(folder.root, record.settings.with_text)
+    for name in dict.fromkeys([*drafted, *record.settings.views]):
+        gone = folder.parts(name, record.part_name)
+        for month, partition in drafted.get(name, {}).items():
+            part = folder.part(name, month, record.part_name)
+            gone.discard(part)
+            summary.rows[name] = summary.rows.get(name, 0) + partition.rows
+            if partition.is_same_as(part):
+                summary.unchanged += 1
+            else:
+                folder.publish(partition.draft, part)
+                summary.written += 1
+        folder.remove(gone)
+        summary.removed += len(gone)
+    return summary
