@@ -83,15 +83,23 @@ def _read_piece(task: Task) -> tuple[Cursor, bytes | None] | None:
             return None
         if cursor.revision and not task.new_bytes:
             return cursor, None
+        end = _end_of_piece(file, cursor, task.size)
         file.seek(cursor.offset)
-        pending = cursor.size - cursor.offset
-        # Reading at least as much as is pending keeps a long unfinished value from costing quadratic time.
-        data = file.read(pending + min(task.new_bytes, max(BATCH_BYTES, pending)))
-        if cursor.is_log and not data.endswith(b"\n"):
-            data += file.readline(min(task.size - file.tell(), MAX_LINE_BYTES))
-        if len(data) <= pending < pending + task.new_bytes:
+        data = file.read(end - cursor.offset)
+        if cursor.offset + len(data) < end:
             return None
         return cursor._replace(fingerprint=_fingerprint(file, cursor.offset + len(data))), data
+
+
+def _end_of_piece(file: BinaryIO, cursor: Cursor, size: int) -> int:
+    """The first end of a line after a batch's worth, unless the line is too long to be parsed anyway."""
+    # Reading at least as much as is pending keeps a long unfinished value from costing quadratic time.
+    end = cursor.size + max(BATCH_BYTES, cursor.size - cursor.offset)
+    limit = min(size, cursor.offset + MAX_LINE_BYTES + BATCH_BYTES)
+    if cursor.is_log and end < limit:
+        file.seek(end)
+        end += len(file.readline(limit - end))
+    return min(end, limit)
 
 
 def _fingerprint(file: BinaryIO, size: int) -> int:
