@@ -1,27 +1,8 @@
--- The records of the current version of each log. A log that two machines or folders hold is here once.
+-- The records in scope, from the current version of each log.
 --
 -- grain: file_id, byte_offset
 
-with first_sessions as (
-    select
-        file_id,
-        arg_min(session_id, byte_offset) as session_id
-    from _threads
-    group by all
-),
-
-current_logs as (
-    select logs.file_id
-    from _files as logs
-    inner join first_sessions on logs.file_id = first_sessions.file_id
-    where logs.is_current
-    qualify row_number() over (
-        partition by logs.relative_path, first_sessions.session_id
-        order by logs.size desc, logs.source asc, logs.path asc
-    ) = 1
-)
-
 select records.*
 from _events as records
-semi join current_logs on records.file_id = current_logs.file_id
+semi join _current_logs as logs on records.file_id = logs.file_id
 where _in_scope(records.source, records.project, records.session_id, records.ts)

@@ -1,0 +1,40 @@
+-- Each billed call, with what it wrote again of its thread's cache, and why. The cause is null where it wrote none.
+--
+-- grain: call_key, call_index
+
+with losses as (
+    select
+        *,
+        greatest(cached_before_tokens - cache_read_tokens, 0) as lost_tokens,
+        -- These two only say that the API could not compare the requests.
+        case
+            when cache_miss_reason not in ('unavailable', 'previous_message_not_found') then cache_miss_reason
+        end as api_cause
+    from _call_steps
+),
+
+rewrites as (
+    select
+        *,
+        case
+            -- A conversation that was wound back reads a shorter prefix, and the little that it writes is new.
+            when cache_read_tokens > 0 and cache_write_tokens * 2 < lost_tokens and not is_after_compaction
+                and api_cause is null
+                then 0
+            else least(lost_tokens, cache_write_tokens)
+        end as rewritten_tokens
+    from losses
+)
+
+select
+    * exclude (lost_tokens, api_cause),
+    case
+        when rewritten_tokens = 0 then null
+        when api_cause is not null then api_cause
+        when canonical_model != previous_model then 'model_changed'
+        when is_after_compaction then 'compaction'
+        when gap_ms > coalesce(lifetime_ms, 300000) then 'expiry'
+        when version != previous_version then 'client_upgrade'
+        else 'unknown'
+    end as cause
+from rewrites

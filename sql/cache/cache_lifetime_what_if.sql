@@ -1,0 +1,64 @@
+-- What would it have cost if every cache write had been for 5 minutes, or for an hour?
+--
+-- This is an estimate. It assumes the same calls at the same times, and takes the time between two responses of a
+-- thread for the time that its cache lay idle.
+--
+-- With all_5m, a thread that had written for an hour and then paused for over 5 minutes writes again all that it read.
+-- With all_1h, a miss by expiry after a pause of up to an hour becomes a read. Other misses stay. What threads share,
+-- such as the system prompt, is not modelled, and neither is the first call of a thread.
+--
+-- grain: policy
+-- column policy: as_logged, all_5m or all_1h.
+-- column cost_usd: The whole cost of the priced calls under that policy, at list price.
+-- column extra_cost_usd: That cost less the cost as logged. A saving is negative.
+-- column cache_read_tokens: Prompt tokens that would be read from the cache.
+-- column cache_write_tokens: Prompt tokens that would be written to it.
+-- column unpriced_calls: Calls whose cost is unknown.
+
+with policies (policy) as (
+    values ('as_logged'), ('all_5m'), ('all_1h')
+),
+
+replayed as (
+    select
+        calls.*,
+        policies.policy,
+        case
+            when policies.policy = 'all_5m' and calls.gap_ms > 300000 and calls.lifetime_ms > 300000
+                then calls.cache_read_tokens
+            when policies.policy = 'all_1h' and calls.gap_ms <= 3600000 and calls.cause = 'expiry'
+                then -calls.rewritten_tokens
+            else 0
+        end as added_write_tokens,
+        case policies.policy
+            when 'all_5m' then calls.cache_write_5m_rate
+            when 'all_1h' then calls.cache_write_1h_rate
+        end as write_rate
+    from _call_rewrites as calls
+    cross join policies
+    where _in_scope(calls.source, calls.project, calls.session_id, calls.ts)
+),
+
+priced as (
+    select
+        *,
+        case
+            when policy = 'as_logged' then cost_usd * 0
+            else
+                added_write_tokens * (write_rate - cache_read_rate)
+                + cache_write_5m_tokens * (write_rate - cache_write_5m_rate)
+                + cache_write_1h_tokens * (write_rate - cache_write_1h_rate)
+        end as extra_usd
+    from replayed
+)
+
+select
+    policy,
+    sum(cost_usd + extra_usd) as cost_usd,
+    sum(extra_usd) as extra_cost_usd,
+    sum(cache_read_tokens - added_write_tokens)::bigint as cache_read_tokens,
+    sum(cache_write_tokens + added_write_tokens)::bigint as cache_write_tokens,
+    count(*) - count(extra_usd) as unpriced_calls
+from priced
+group by policy
+order by policy desc

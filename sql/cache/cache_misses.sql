@@ -1,0 +1,44 @@
+-- When did a thread pay to write again what it had already cached, and why?
+--
+-- Each response is compared with the one before it in its thread. What that call read or wrote, and this one did not
+-- read, is lost; the rewritten tokens are as many of those as this call wrote. After a compaction they include the
+-- summary. A context that only shrank is no miss: the call still read a prefix, wrote less than half of what it lost,
+-- and neither a compaction nor the API says otherwise.
+--
+-- The cause is the API's own where it gave one, such as tools_changed, system_changed or messages_changed. Otherwise
+-- it is the first that fits of model_changed, compaction, expiry (a gap longer than the 5 minutes or the hour that the
+-- thread last wrote for), client_upgrade and unknown.
+--
+-- grain: file_id, byte_offset
+-- column ts: When the call was logged.
+-- column session_id: The session.
+-- column cause: Why the cache was missed.
+-- column rewritten_tokens: Tokens written although the thread's previous call had them cached.
+-- column extra_cost_usd: Those tokens at this call's write price less its read price. Null if the model has no price.
+-- column gap_ms: The time since the thread's previous call. Null in older captures.
+-- column model: The model as it was logged.
+-- column project: The directory that the session started in.
+-- column agent_id: The subagent. Null on the main thread.
+-- column message_id: The API's id for the response.
+-- column file_id: The file that the call was read from. With byte_offset, it joins to usage and events.
+-- column byte_offset: Where its line starts in that file.
+
+select
+    ts,
+    session_id,
+    cause,
+    rewritten_tokens,
+    rewritten_tokens * (
+        (cache_write_5m_tokens * cache_write_5m_rate + cache_write_1h_tokens * cache_write_1h_rate) / cache_write_tokens
+        - cache_read_rate
+    ) as extra_cost_usd,
+    gap_ms,
+    model,
+    project,
+    agent_id,
+    message_id,
+    file_id,
+    byte_offset
+from _call_rewrites
+where rewritten_tokens > 0 and _in_scope(source, project, session_id, ts)
+order by ts, position

@@ -1,0 +1,32 @@
+-- How did each thread's context grow, call by call?
+--
+-- Side calls, such as an advisor's, and responses that report no prompt are left out.
+--
+-- grain: session_id, agent_id, call_number
+-- column session_id: The session.
+-- column agent_id: The subagent. Null on the main thread.
+-- column call_number: Counts the thread's own responses, from 1. A filter does not renumber them.
+-- column ts: When the call was logged.
+-- column model: The model as it was logged.
+-- column context_tokens: The whole prompt: input, cache read and cache write.
+-- column is_after_compaction: Whether the thread was compacted since its previous call.
+-- column cache_read_tokens: Prompt tokens read from the cache.
+-- column cache_write_tokens: Prompt tokens written to the cache.
+-- column cost_usd: The call's cost at list price. Null if the model has no price.
+-- column message_id: The API's id for the response.
+
+select
+    session_id,
+    agent_id,
+    call_number,
+    ts,
+    model,
+    context_tokens,
+    is_after_compaction,
+    cache_read_tokens,
+    cache_write_tokens,
+    cost_usd,
+    message_id
+from _call_steps
+where call_number is not null and _in_scope(source, project, session_id, ts)
+order by session_id asc, agent_id asc nulls first, call_number asc

@@ -1,0 +1,28 @@
+-- How full did the context get in each session, with each model?
+--
+-- The logs do not name the context window, but a prompt that was accepted shows how large it was at least.
+--
+-- grain: session_id, model
+-- column session_id: The session, its subagents included.
+-- column model: The model as it was logged.
+-- column calls: Its responses.
+-- column peak_context_tokens: The largest prompt.
+-- column implied_window_tokens: The smaller of Claude's two windows, 200,000 and 1,000,000, that holds it; else null.
+-- column window_share: The share of that window that the prompt filled, from 0 to 1.
+-- column project: The directory that the session started in.
+
+select
+    session_id,
+    model,
+    count(*) as calls,
+    max(context_tokens) as peak_context_tokens,
+    case
+        when peak_context_tokens <= 200000 then 200000
+        when peak_context_tokens <= 1000000 then 1000000
+    end as implied_window_tokens,
+    peak_context_tokens / implied_window_tokens as window_share,
+    project
+from usage
+where call_type = 'response' and context_tokens > 0
+group by session_id, model, project
+order by peak_context_tokens desc, session_id asc, model asc
