@@ -1,5 +1,10 @@
-"""`ccetl views`, `report`, `search`, `show`, `subagents` and `shell`."""
+"""The commands that ask questions of a warehouse."""
 
 from typer import Typer
 
+from ccetl.cli import report, search, shell, show, subagents, views
+
 commands = Typer()
+
+for command in (report.report, views.views, search.search, show.show, subagents.subagents, shell.shell):
+    commands.command(rich_help_panel="Ask")(command)

@@ -39,6 +39,7 @@ WarehouseOption = Annotated[
     ),
 ]
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
+LimitOption = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Print at most this many rows.")]
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object.")]
 TimezoneOption = Annotated[
     str | None,
@@ -70,10 +71,11 @@ def scope_of(
     session: str | None = None,
     source: str | None = None,
 ) -> Scope:
+    require_utf8(project, session, source)
     if project is not None and re.match(r"~|\.\.?($|[/\\])", project):
         project = os.path.abspath(os.path.expanduser(project))
     scope = Scope(moment_of("--since", since), moment_of("--until", until), project, session, source)
-    if type(scope.since) is date and type(scope.until) is date and scope.since > scope.until:
+    if _is_reversed(scope.since, scope.until):
         raise UsageError(f"--since {since} is later than --until {until}.")
     return scope
 
@@ -93,9 +95,23 @@ def moment_of(flag: str, text: str | None) -> date | datetime | None:
         raise UsageError(f"{flag} cannot read '{text}'. {_WHEN}") from None
 
 
+def _is_reversed(since: date | None, until: date | None) -> bool:
+    """A day, a local time and a time with an offset can each be compared only with their own kind."""
+    kinds = {(type(moment), getattr(moment, "tzinfo", None) is None) for moment in (since, until)}
+    return since is not None and until is not None and len(kinds) == 1 and since > until
+
+
+def require_utf8(*arguments: str | None) -> None:
+    """Python keeps undecodable bytes of the command line as surrogates, which DuckDB cannot take."""
+    for argument in arguments:
+        if argument and re.search("[\ud800-\udfff]", argument):
+            raise UsageError(f"'{argument}' is not UTF-8. Check the terminal's encoding.")
+
+
 def open_database(root: Path | None, scope: Scope | None = None, timezone: str | None = None) -> "Database":
     from ccetl.query.database import Database
 
+    require_utf8(timezone)
     warehouse = Warehouse.at(root)
     upgrade_if_old(warehouse, warn)
     return Database(warehouse, scope, timezone)

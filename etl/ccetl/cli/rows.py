@@ -5,9 +5,11 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, time
 from decimal import Decimal
+from itertools import chain
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from ccetl.cli.options import Format
@@ -22,7 +24,9 @@ _MARKDOWN_SYNTAX = re.compile(r"[\\|`*\[\]<>&~]|(?<!\w)_|_(?!\w)")
 
 
 def print_result(result: "DuckDBPyConnection", output: Format) -> None:
-    print_rows([column[0] for column in result.description], _fetch(result), output)
+    from ccetl.query.database import streamed
+
+    print_rows([column[0] for column in result.description or ()], streamed(result), output)
 
 
 def print_rows(names: Sequence[str], rows: Iterable[Row], output: Format) -> None:
@@ -49,12 +53,15 @@ def as_markdown(text: str) -> str:
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", inert(text))
 
 
-def _fetch(result: "DuckDBPyConnection") -> Iterator[Row]:
-    from ccetl.query.database import duckdb_errors
+def as_text(value: object) -> str:
+    plain = _plain(value)
+    return "" if plain is None else plain if isinstance(plain, str) else to_json(plain)
 
-    with duckdb_errors():
-        while rows := result.fetchmany(2048):
-            yield from rows
+
+def as_fenced(text: str) -> str:
+    """A Markdown block that shows the text as it is, and that nothing in the text can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
 
 
 def _print_json(names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -73,27 +80,22 @@ def _print_csv(names: Sequence[str], rows: Iterable[Row]) -> None:
     is_terminal = sys.stdout.isatty()
 
     def cell(value: object) -> str:
-        text = _as_text(value)
-        if isinstance(value, str) and _FORMULA.match(text):
+        text = as_text(value)
+        if isinstance(value, str | bytes) and _FORMULA.match(text):
             text = f"'{text}"
         return inert(text) if is_terminal else text
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(cell, names))
-    writer.writerows(map(cell, row) for row in rows)
+    # The writer quotes only the line ends that it uses itself, and a bare CR would start a row in a spreadsheet.
+    lines = SimpleNamespace(write=lambda line: sys.stdout.write(line.removesuffix("\r\n") + "\n"))
+    csv.writer(lines, lineterminator="\r\n").writerows(map(cell, row) for row in chain([names], rows))
 
 
 def _print_markdown(names: Sequence[str], rows: Iterable[Row]) -> None:
     def line(values: Iterable[object]) -> str:
-        return "| " + " | ".join(as_markdown(_as_text(value)).replace("\n", "<br>") for value in values) + " |\n"
+        return "| " + " | ".join(as_markdown(as_text(value)).replace("\n", "<br>") for value in values) + " |\n"
 
     sys.stdout.write(line(names) + "|" + "---|" * len(names) + "\n")
     sys.stdout.writelines(map(line, rows))
-
-
-def _as_text(value: object) -> str:
-    plain = _plain(value)
-    return "" if plain is None else plain if isinstance(plain, str) else to_json(plain)
 
 
 def _plain(value: object) -> Any:

@@ -4,9 +4,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from ccetl.cli.options import Format, FormatOption, TimezoneOption, WarehouseOption, open_database
+from ccetl.cli.options import Format, FormatOption, TimezoneOption, WarehouseOption, open_database, require_utf8
 from ccetl.cli.rows import print_result
-from ccetl.errors import UsageError
 
 
 def sql(
@@ -19,7 +18,6 @@ def sql(
 
     Example: ccetl sql "select model, sum(cost_usd) from usage group by model"
     """
-    if not query.strip("; \n\t"):
-        raise UsageError("The query is empty.")
+    require_utf8(query)
     with open_database(warehouse, timezone=timezone) as database:
         print_result(database.execute(query), output)

@@ -15,6 +15,12 @@ def say(text: str = "") -> None:
     sys.stdout.write(inert(text) + "\n")
 
 
+def note(text: str) -> None:
+    """A remark on the output, which follows it but stays out of a pipe."""
+    sys.stdout.flush()
+    sys.stderr.write(inert(text) + "\n")
+
+
 def warn(text: str) -> None:
     sys.stderr.write(f"Warning: {inert(text)}\n")
 

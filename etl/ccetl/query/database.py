@@ -4,12 +4,13 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from typing import Any
 
 import duckdb
 
+from ccetl.config import is_timezone
 from ccetl.errors import CcetlError, DamageError, UsageError
 from ccetl.pricing.table import price_table
 from ccetl.query import base_views
@@ -47,19 +48,28 @@ class Database:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.connection.interrupt()  # After a Ctrl-C, closing would wait for the query's other threads.
         self.connection.close()
+
+    @property
+    def timezone(self) -> str:
+        ((name,),) = self.connection.execute("select current_setting('timezone')").fetchall()
+        return str(name)
 
     def execute(self, query: str, parameters: object = None) -> duckdb.DuckDBPyConnection:
         """Run a query, after creating the views that it reads."""
         with duckdb_errors():
             self.prepare(query)
             try:
-                return self.connection.execute(query, parameters)
+                result: duckdb.DuckDBPyConnection | None = self.connection.execute(query, parameters)
             except duckdb.CatalogException as error:
                 if "Table with name" not in str(error):
                     raise
                 advice = self._suggestion(query) or "`ccetl views` lists the views."
                 raise CcetlError(f"{str(error).splitlines()[0]} {advice}") from error
+        if result is None:
+            raise UsageError("The query is empty.")
+        return result
 
     def rows(self, query: str, parameters: object = None) -> list[dict[str, Any]]:
         result = self.execute(query, parameters)
@@ -127,15 +137,30 @@ class Database:
         return base_views.of_parts(table, paths)
 
     def _set_timezone(self, timezone: str) -> None:
-        try:
-            self.connection.execute(f"set timezone = {literal(timezone)}")
-        except duckdb.Error as error:
-            raise UsageError(f"The time zone '{timezone}' is unknown. Use a name such as Europe/Berlin.") from error
+        with suppress(duckdb.Error):
+            self.connection.execute(f"set timezone = {literal(timezone.strip())}")
+            # DuckDB also takes names such as IST and GMT+3, which are ambiguous, and which Python cannot read back.
+            if is_timezone(self.timezone):
+                return
+        raise UsageError(f"The time zone '{timezone}' is unknown. Use a name such as Europe/Berlin.")
+
+
+def streamed(result: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    with duckdb_errors():
+        while rows := result.fetchmany(2048):
+            yield from rows
 
 
 @contextmanager
 def duckdb_errors() -> Iterator[None]:
     try:
         yield
-    except duckdb.Error as error:
+    except duckdb.InterruptException as error:
+        raise KeyboardInterrupt from error
+    except (duckdb.Error, OverflowError) as error:
         raise CcetlError(str(error)) from error
+    except RuntimeError as error:
+        # This is how DuckDB passes on a Ctrl-C.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from error
+        raise

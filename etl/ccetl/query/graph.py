@@ -86,6 +86,8 @@ class ViewGraph:
         return Counter({name: count for name, count in tables.items() if name not in steps or name in self._views})
 
     def _parsed(self, view: View) -> Counter[str]:
+        if "\0" in view.source:
+            raise view.broken("It seems to be in UTF-16. Save it as UTF-8.")
         tables = self.tables_in(view.sql)
         if tables is None:
             try:

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from ccetl.errors import CcetlError
+from ccetl.errors import CcetlError, UsageError
 
 OWN_SUBJECT = "own"
 _HEADER = re.compile(r"(?:--.*\n)*")
@@ -85,6 +86,18 @@ def all_views(own_folder: Path) -> dict[str, View]:
     """The user's views cannot replace shipped ones, which other views and programs rely on."""
     shipped = shipped_views()
     return shipped | {name: view for name, view in own_views(own_folder).items() if name not in shipped}
+
+
+def public_view(views: dict[str, View], name: str) -> View:
+    """The view that a person means by a name, or an error with the nearest names."""
+    public = {view.name: view for view in views.values() if view.is_public}
+    typed = name.strip().lower().removesuffix(".sql")
+    if view := public.get(typed) or public.get(typed.replace("-", "_")):
+        return view
+    with_such_a_word = [other for other in public if get_close_matches(typed, other.split("_"), cutoff=0.75)]
+    near = dict.fromkeys([*get_close_matches(typed, public), *with_such_a_word])
+    advice = f"Did you mean {' or '.join(list(near)[:5])}? " if near else ""
+    raise UsageError(f"There is no view '{name}'. {advice}`ccetl views` lists them all.")
 
 
 def _reflow(text: str) -> str:
