@@ -1,5 +1,7 @@
 """The user's settings, from `config.toml` in the warehouse."""
 
+import os
+import re
 import tomllib
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,6 +11,12 @@ from typing import Any
 from ccetl.errors import CcetlError
 
 KEYS = ("sources", "exclude", "timezone")
+# Valid TOML that would name no real path. In `exclude`, that would store a private project without a word.
+_PATH_MISTAKES = {
+    r"[\x00-\x1f]": "holds a control character. A path with backslashes needs 'single quotes'",
+    r"^\$[{A-Za-z]|^%\w+%": "starts with a variable, which a scheduler would not have. Use ~ or the whole path",
+    r"^~": "starts in the home folder of an unknown user. For your own, start with ~/",
+}
 
 
 @dataclass(frozen=True)
@@ -19,14 +27,13 @@ class Config:
 
 
 def read_config(path: Path) -> Config:
-    if not path.exists():
+    if not os.path.lexists(path):  # A broken link is an error, or it would switch the exclusions off.
         return Config()
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
-        raise CcetlError(
-            f"{path} is not TOML in UTF-8: {error}. A path with backslashes needs 'single quotes'."
-        ) from error
+        advice = " A path with backslashes needs 'single quotes'." if b"\\" in path.read_bytes() else ""
+        raise CcetlError(f"{path} is not TOML in UTF-8: {error}.{advice}") from error
     for key in settings:
         if key not in KEYS:
             (nearest,) = get_close_matches(key.lower(), KEYS, n=1, cutoff=0)
@@ -34,11 +41,11 @@ def read_config(path: Path) -> Config:
     timezone = settings.get("timezone")
     if timezone is not None and not (isinstance(timezone, str) and is_timezone(timezone)):
         raise CcetlError(f"{path}: timezone {timezone!r} is unknown. Use a name such as 'Europe/Berlin' or 'UTC'.")
-    return Config(
-        sources=tuple(path.parent / Path(source).expanduser() for source in _strings(settings, "sources", path)),
-        exclude=_strings(settings, "exclude", path),
-        timezone=timezone,
-    )
+    exclude = _paths(settings, "exclude", path)
+    for pattern in exclude:
+        if {".", ".."}.intersection(re.split(r"[/\\]", pattern)):
+            raise CcetlError(f"{path}: {pattern!r} in exclude has a . or .. in it. Give the whole path, or its end.")
+    return Config(tuple(path.parent / source for source in _paths(settings, "sources", path)), exclude, timezone)
 
 
 def is_timezone(name: str) -> bool:
@@ -51,8 +58,13 @@ def is_timezone(name: str) -> bool:
     return True
 
 
-def _strings(settings: dict[str, Any], key: str, path: Path) -> tuple[str, ...]:
+def _paths(settings: dict[str, Any], key: str, path: Path) -> tuple[str, ...]:
     values = settings.get(key, [])
     if not isinstance(values, list) or not all(isinstance(value, str) and value.strip() for value in values):
         raise CcetlError(f'{path}: {key} must be a list of texts, such as {key} = ["~/work"], not {values!r}.')
-    return tuple(values)
+    paths = tuple(os.path.expanduser(value.strip(" ")) for value in values)
+    for value, expanded in zip(values, paths, strict=True):
+        for mistake, advice in _PATH_MISTAKES.items():
+            if re.search(mistake, expanded):
+                raise CcetlError(f"{path}: {value!r} in {key} {advice}.")
+    return paths

@@ -2,4 +2,8 @@
 
 from typer import Typer
 
+from ccetl.cli import schedule, status
+
 commands = Typer()
+commands.command(rich_help_panel="Nightly")(status.status)
+commands.add_typer(schedule.commands, name="schedule", rich_help_panel="Nightly")

@@ -1,7 +1,7 @@
 """The record of every sync: JSON lines outside the generations, which the view `sync_runs` reads."""
 
-from dataclasses import dataclass, fields
-from datetime import datetime
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
 from typing import Literal
 
 import orjson
@@ -25,7 +25,9 @@ class Run:
 
 
 def record_run(warehouse: Warehouse, run: Run) -> None:
-    disk.append_line(warehouse.run_log, orjson.dumps(run))
+    # An error can name a path that is not UTF-8, which JSON cannot hold.
+    error = run.error and run.error.encode(errors="backslashreplace").decode()
+    disk.append_line(warehouse.run_log, orjson.dumps(replace(run, error=error)))
 
 
 def read_runs(warehouse: Warehouse) -> list[Run]:
@@ -35,7 +37,7 @@ def read_runs(warehouse: Warehouse) -> list[Run]:
         try:
             saved = orjson.loads(line)
             known = {field.name: saved[field.name] for field in fields(Run) if field.name in saved}
-            known["started_at"] = datetime.fromisoformat(saved["started_at"])
+            known["started_at"] = datetime.fromisoformat(saved["started_at"]).astimezone(UTC)
             runs.append(Run(**known))
         except (ValueError, TypeError, KeyError):
             continue

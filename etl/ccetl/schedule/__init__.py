@@ -1,0 +1,1 @@
+"""The nightly sync, as a job of the platform's own scheduler."""

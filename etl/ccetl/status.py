@@ -1,0 +1,167 @@
+"""`ccetl status`: what a warehouse holds, what it lacks, and whether it is being refreshed. It changes nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from ccetl.archive.verify import structural_damage
+from ccetl.config import Config
+from ccetl.discover.places import usual_places
+from ccetl.discover.walk import list_files, real_path
+from ccetl.errors import CcetlError, DamageError, explain
+from ccetl.load.plan import Planner
+from ccetl.query.database import Database
+from ccetl.schedule import manage
+from ccetl.schedule.job import Job
+from ccetl.store.cursor import Cursor
+from ccetl.store.generation import FORMAT, Forgotten
+from ccetl.store.runs import Run, read_runs
+from ccetl.store.warehouse import Warehouse
+
+RUNS_SHOWN = 5
+_SPAN = "select min(started_at), max(ended_at), count(*) from sessions"
+
+
+@dataclass
+class Source:
+    path: str
+    logs: int
+    unloaded_bytes: int
+
+
+@dataclass
+class Status:
+    """`status --json` prints these fields. None stands for what could not be found out."""
+
+    warehouse: Path
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    first_ts: datetime | None = None
+    last_ts: datetime | None = None
+    sessions: int | None = None
+    files: int | None = None
+    log_bytes: int | None = None
+    disk_bytes: int = 0
+    sources: list[Source] = field(default_factory=list)
+    pending_bytes: int | None = None  # The sum of the next two.
+    unloaded_bytes: int | None = None
+    unfinished_bytes: int | None = None
+    last_good_sync: datetime | None = None
+    runs: list[Run] = field(default_factory=list)  # Newest first.
+    schedule: manage.Installed | None = None
+
+
+def status_of(warehouse: Warehouse, max_age: timedelta) -> Status:
+    """Each part is looked at by itself, so that one fault does not hide the rest."""
+    status = Status(warehouse.root, disk_bytes=_disk_bytes(warehouse.root))
+    config, stored = None, None
+    with _reporting(status):
+        config = warehouse.config()
+    with _reporting(status):
+        stored = _read_store(status, warehouse)
+    with _reporting(status):
+        _read_runs(status, warehouse, max_age)
+    job = _read_schedule(status, warehouse)
+    if config and stored:
+        with _reporting(status):
+            _read_sources(status, warehouse, config, job, *stored)
+    return status
+
+
+@contextmanager
+def _reporting(status: Status) -> Iterator[None]:
+    try:
+        yield
+    except (CcetlError, OSError) as error:
+        status.problems.append(explain(error))
+
+
+def _read_store(status: Status, warehouse: Warehouse) -> tuple[list[Cursor], Forgotten]:
+    generation = warehouse.generation()
+    if damage := next(structural_damage(generation, is_thorough=False), None):
+        raise DamageError(damage)
+    cursors = list(generation.cursors().values())
+    status.files, status.log_bytes = len(cursors), sum(cursor.size for cursor in cursors)
+    if generation.format < FORMAT:
+        status.notes.append("The warehouse has an older format. The next sync upgrades it.")
+    else:
+        with _reporting(status), Database(warehouse, timezone="UTC") as database:
+            status.first_ts, status.last_ts, status.sessions = database.rows(_SPAN)[0].values()
+    return cursors, generation.forgotten
+
+
+def _read_runs(status: Status, warehouse: Warehouse, max_age: timedelta) -> None:
+    runs = read_runs(warehouse)[::-1]
+    status.runs = runs[:RUNS_SHOWN]
+    status.last_good_sync = next((run.started_at for run in runs if run.outcome == "ok"), None)
+    if runs and runs[0].outcome != "ok":
+        status.problems.append(f"The last sync ended as {runs[0].outcome}: {runs[0].error}")
+    if status.last_good_sync is None:
+        if warehouse.generation_folders():
+            status.problems.append("No sync has succeeded yet. Run `ccetl sync`.")
+    elif (age := datetime.now(UTC) - status.last_good_sync) > max_age:
+        status.problems.append(
+            f"The last good sync was {age_in_words(age)} ago, and Claude Code deletes logs after 30 days. "
+            "Run `ccetl sync`."
+        )
+
+
+def _read_schedule(status: Status, warehouse: Warehouse) -> Job | None:
+    installed = manage.find(status.notes.append)
+    if installed is None:
+        return None
+    if installed.job and installed.job.warehouse not in (warehouse.root, None):
+        status.notes.append(f"The nightly job refreshes another warehouse, {installed.job.warehouse}.")
+        return None
+    status.schedule = installed
+    status.problems += installed.problems
+    return installed.job
+
+
+def _read_sources(
+    status: Status, warehouse: Warehouse, config: Config, job: Job | None, cursors: list[Cursor], forgotten: Forgotten
+) -> None:
+    scheduled = job.sources if job else []
+    listing = list_files(_places(warehouse, [*config.sources, *scheduled]), skip=warehouse.root)
+    plan = Planner(cursors, "", config.exclude, forgotten).plan(listing.files.values())
+    new_bytes = {task.cursor.path: task.new_bytes for task in plan.tasks}
+    status.unloaded_bytes = sum(new_bytes.values())
+    status.unfinished_bytes = sum(cursor.size - cursor.offset for cursor in cursors if cursor.is_current)
+    status.pending_bytes = status.unloaded_bytes + status.unfinished_bytes
+    for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
+        status.problems.append(f"Cannot read {path}: {reason}.")
+
+    reached = {path for place in scheduled for path in listing.paths_by_source[Path(real_path(place))]}
+    for place, paths in listing.paths_by_source.items():
+        logs = plan.logs.intersection(paths)
+        status.sources.append(Source(str(place), len(logs), sum(new_bytes.get(path, 0) for path in set(paths))))
+        if scheduled and logs - reached:
+            status.notes.append(f"The nightly job does not read {place}. To add it, run `ccetl schedule install`.")
+
+
+def _places(warehouse: Warehouse, named: list[Path]) -> list[Path]:
+    """Those that are named or have given logs. The usual places count unless this warehouse is for other logs."""
+    places = [*map(real_path, named), *warehouse.state().get("sources", [])]
+    usual = [real_path(place) for place in usual_places()]
+    if not places or not set(usual).isdisjoint(places):
+        places += filter(os.path.isdir, usual)
+    return [Path(place) for place in dict.fromkeys(places)]
+
+
+def _disk_bytes(root: Path) -> int:
+    total = 0
+    for folder, _, names in os.walk(root):
+        for name in names:
+            with suppress(OSError):  # A sync may be deleting it.
+                total += os.path.getsize(os.path.join(folder, name))
+    return total
+
+
+def age_in_words(age: timedelta) -> str:
+    for unit in ("days", "hours", "minutes"):
+        if (count := age // timedelta(**{unit: 1})) >= 2:
+            return f"{count:,} {unit}"
+    return "a moment"
