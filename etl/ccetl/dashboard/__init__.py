@@ -1,0 +1,1 @@
+"""One page of charts over the views: queries, then cards, then HTML."""
