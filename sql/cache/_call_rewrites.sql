@@ -18,7 +18,11 @@ rewrites as (
         *,
         case
             -- A conversation that was wound back reads a shorter prefix, and the little that it writes is new.
-            when cache_read_tokens > 0 and cache_write_tokens * 2 < lost_tokens and not is_after_compaction
+            when
+                context_tokens < cached_before_tokens
+                and cache_read_tokens > 0
+                and cache_write_tokens * 2 < lost_tokens
+                and not is_after_compaction
                 and api_cause is null
                 then 0
             else least(lost_tokens, cache_write_tokens)

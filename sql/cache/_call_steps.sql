@@ -44,9 +44,9 @@ select
     lag(canonical_model) over thread as previous_model,
     lag(version) over thread as previous_version,
     -- The end of the prompt lives as long as the thread's latest write asked for.
-    lag(case
+    arg_max(case
         when cache_write_5m_tokens > 0 then 300000
         when cache_write_1h_tokens > 0 then 3600000
-    end ignore nulls) over thread as lifetime_ms
+    end, position) over (thread rows between unbounded preceding and 1 preceding) as lifetime_ms
 from counted
 window thread as (partition by session_id, agent_id, is_step order by position)

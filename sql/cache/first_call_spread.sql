@@ -23,5 +23,5 @@ select
     count(*) filter (where cache_read_tokens > 0) / count(*) as warm_share
 from first_calls
 where not is_continued
-group by all
+group by version, model
 order by try_cast(regexp_extract_all(version, '\d+') as bigint[]), version, model

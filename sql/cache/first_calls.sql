@@ -13,10 +13,11 @@
 -- column is_continued: Whether it follows copied calls or a compaction, and so carries an earlier conversation too.
 -- column project: The directory that the session started in.
 
-with first_steps as (
+-- Copies are included, so a call that lies after its file's first response follows an earlier conversation.
+with first_responses as (
     select
         thread_key,
-        min(step_offset) as step_offset
+        min(byte_offset) as byte_offset
     from stored.calls
     where call_type = 'response'
     group by all
@@ -30,10 +31,10 @@ select
     calls.context_tokens,
     calls.cache_read_tokens,
     calls.cache_write_tokens,
-    calls.is_after_compaction or calls.step_offset > first_steps.step_offset as is_continued,
+    calls.is_after_compaction or calls.byte_offset > first_responses.byte_offset as is_continued,
     calls.project
 from _call_steps as calls
-inner join first_steps on calls.thread_key = first_steps.thread_key
+inner join first_responses on calls.thread_key = first_responses.thread_key
 where
     calls.call_number = 1
     and calls.agent_id is null

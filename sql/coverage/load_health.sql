@@ -12,32 +12,55 @@
 
 with checks (check_order, topic, finding, is_serious, advice) as (
     values
-    (1, 'malformed_records', 'Lines that are not JSON records', true,
-        'They are stored, and in no total. See events where status = ''malformed''.'),
-    (2, 'oversized_records', 'Records too large to parse', true,
-        'They are stored, and in no total. See events where status = ''oversized''.'),
-    (3, 'unknown_types', 'Records of a type that ccetl does not know', true,
-        'They are in events only. A newer ccetl may read them after `ccetl rebuild`.'),
-    (4, 'unpriced_calls', 'Calls to a model with no price', true,
-        'Costs leave them out. Add the model to prices.csv in the warehouse.'),
-    (5, 'repaired_records', 'Records read after a repair', false,
-        'They count as usual, and their original bytes are kept.'),
-    (6, 'pending_bytes', 'Bytes in unfinished last lines', false,
-        'They are stored, and a sync loads each line once it is complete.'),
-    (7, 'lower_bound_calls', 'Calls with no final output count', false,
-        'Their output tokens and cost are lower bounds. See usage where not output_is_final.'),
-    (8, 'calls_without_result', 'Tool calls with no result', false,
-        'The session is still running, or it ended during the call.'),
-    (9, 'dangling_parents', 'Records whose parentUuid is in no log', false,
-        'No total depends on it: ccetl orders records by their place in the file.')
+    (
+        1, 'malformed_records', 'Lines that are not JSON records', true,
+        'They are stored, and in no total. See events where status = ''malformed''.'
+    ),
+    (
+        2, 'oversized_records', 'Records too large to parse', true,
+        'They are stored, and in no total. See events where status = ''oversized''.'
+    ),
+    (
+        3, 'unknown_types', 'Records of a type that ccetl does not know', true,
+        'They are in events only. A newer ccetl may read them after `ccetl rebuild`.'
+    ),
+    (
+        4, 'unpriced_calls', 'Calls to a model with no price', true,
+        'Costs leave them out. Add the model to prices.csv in the warehouse.'
+    ),
+    (
+        5, 'repaired_records', 'Records read after a repair', false,
+        'They count as usual, and their original bytes are kept.'
+    ),
+    (
+        6, 'pending_bytes', 'Bytes in unfinished last lines', false,
+        'They are stored, and a sync loads each line once it is complete.'
+    ),
+    (
+        7, 'lower_bound_calls', 'Calls with no final output count', false,
+        'Their output tokens and cost are lower bounds. See usage where not output_is_final.'
+    ),
+    (
+        8, 'calls_without_result', 'Tool calls with no result', false,
+        'The session is still running, or it ended during the call.'
+    ),
+    (
+        9, 'dangling_parents', 'Records whose parentUuid is in no log', false,
+        'No total depends on it: ccetl orders records by their place in the file.'
+    )
+),
+
+parents as (
+    select uuid
+    from stored.events
+    where uuid is not null
 ),
 
 record_groups as (
     select
         records.status,
         case when known.type is null then records.type end as unknown_type,
-        records.parent_uuid is not null
-        and records.parent_uuid not in (select parents.uuid from stored.events as parents where parents.uuid is not null)
+        records.parent_uuid not in (select parents.uuid from parents) and records.parent_uuid is not null
             as is_dangling,
         count(*) as records
     from _current_events as records
@@ -85,8 +108,9 @@ findings (topic, name, amount) as (
         'calls_without_result',
         null,
         count(*)
-    from tool_calls
-    where outcome = 'no_result'
+    from _tool_uses as uses
+    anti join stored.tool_results as results on uses.tool_key = results.tool_key
+    where _in_scope(uses.source, uses.project, uses.session_id, uses.ts)
 ),
 
 totals as (

@@ -1,0 +1,28 @@
+-- Which subtypes does each type of record have, and what does ccetl make of it?
+--
+-- The category is conversation for user and assistant records, and metadata for other types that ccetl reads facts
+-- from. The rest are in events only: bookkeeping (echoes of other lines, and the client's own state), unknown (a type
+-- that ccetl has not met, or none) and unreadable (a malformed or oversized line).
+--
+-- grain: type, subtype, category
+-- column type: The record's type. Null for lines that have none, or could not be parsed.
+-- column subtype: Its subtype, such as the type of an attachment. Null if it has none.
+-- column category: conversation, metadata, bookkeeping, unknown or unreadable.
+-- column records: Such records in the current version of each log, copies included.
+-- column share: Their share of all records, from 0 to 1.
+-- column size_bytes: Their size in the logs.
+
+select
+    events.type,
+    events.subtype,
+    case
+        when events.status in ('malformed', 'oversized') then 'unreadable'
+        else coalesce(known.category, 'unknown')
+    end as category,
+    count(*) as records,
+    count(*) / sum(count(*)) over () as share,
+    sum(events.byte_length)::bigint as size_bytes
+from _current_events as events
+left join _record_types as known on events.type = known.type
+group by 1, 2, 3
+order by 4 desc, 1 asc, 2 asc, 3 asc
