@@ -6,7 +6,7 @@ from html import unescape
 
 import pytest
 
-from builders import Log
+from builders import Log, as_capture, jsonl
 from ccetl.dashboard import wording
 
 MILLION = {"input": 0, "output": 1_000_000}  # $20 at the default model's price.
@@ -105,6 +105,18 @@ def test_long_lists_are_folded_and_long_threads_thinned_without_losing_totals_or
     assert [y for y, mark in zip(lines[0]["y"], lines[0]["marker"]["symbol"], strict=True) if mark == "diamond"] == [
         1235
     ]
+
+
+def test_a_capture_with_no_time_project_or_price_is_still_counted(home):
+    log = Log()
+    log.respond("a", {"type": "tool_use", "id": "t1", "name": "Read", "input": {}}, model="local-llama")
+    home.write(log, jsonl(as_capture(log.records)))
+    home.sync()
+    page = Page(home)
+    assert "Cost no price " in page.words
+    assert "No price is known for 1 call (100.0%)" in page.words
+    assert sorted(page.figures) == ["context", "record_types", "tools"]
+    assert page.labels("tools") == [("Read", "1 · no result")]
 
 
 def test_an_empty_warehouse_gives_a_page_that_can_be_opened(home, monkeypatch):

@@ -140,7 +140,7 @@ def context(rows: list[Row]) -> Card:
 
 
 def _context_line(calls: list[Row], colour: str) -> Figure:
-    session, dot = calls[0], 5 if len(calls) < 10 else 0
+    session, dot = calls[0], 7 if len(calls) < 10 else 0
     short_id = text(session["session_id"] and session["session_id"][:8])
     return {
         "type": "scatter",
@@ -153,6 +153,7 @@ def _context_line(calls: list[Row], colour: str) -> Figure:
             "symbol": ["diamond" if call["is_after_compaction"] else "circle" for call in calls],
             "size": [10 if call["is_after_compaction"] else dot for call in calls],
             "opacity": 1,
+            "line": {"width": 0},
         },
         "hovertext": [", after a compaction" if call["is_after_compaction"] else "" for call in calls],
         "hovertemplate": "<b>%{fullData.name}</b><br>Call %{x:,}: %{y:,} tokens%{hovertext}<extra></extra>",

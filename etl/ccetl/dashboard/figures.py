@@ -90,7 +90,7 @@ def time_axis(days: Sequence[date], step_days: int = 1) -> dict[str, Any]:
     room = timedelta(days=max(step_days, (7 * step_days - (last - first).days + 1) // 2))
     return {
         "type": "date",
-        "range": [first - min(room, first - date.min), last + min(room, date.max - last)],
+        "range": [first - room, last + room],
         "showgrid": False,
         "tickangle": 0,
         "tickformatstops": [

@@ -25,13 +25,17 @@ def tools(rows: list[Row]) -> Card:
                 Series("denied", ORANGE, [row["denials"] for row in rows]),
                 Series("other calls", BLUE, [row["calls"] - row["errors"] - row["denials"] for row in rows]),
             ],
-            totals=[f"{row['calls']:,} · {percent(row['error_rate'])} failed" for row in rows],
+            totals=[f"{row['calls']:,} · {_failures(row['error_rate'])}" for row in rows],
             tips=[
                 f"{counted(row['calls'], 'call')}<br>{row['errors']:,} failed, {row['denials']:,} denied"
                 for row in rows
             ],
         )
     return card
+
+
+def _failures(error_rate: float | None) -> str:
+    return "no result" if error_rate is None else f"{percent(error_rate)} failed"
 
 
 def subagents(rows: list[Row]) -> Card:
