@@ -11,16 +11,7 @@
 -- column cache_write_tokens: Prompt tokens written to the cache.
 -- column unpriced_calls: Calls that saved_usd leaves out, because their model has no price.
 
-select
-    session_id,
-    project,
-    count(*) as calls,
-    sum(savings.cache_read_tokens) / nullif(sum(context_tokens), 0) as hit_rate,
-    sum(saved_usd) as saved_usd,
-    sum(input_tokens)::bigint as input_tokens,
-    sum(cache_read_tokens)::bigint as cache_read_tokens,
-    sum(cache_write_tokens)::bigint as cache_write_tokens,
-    count(*) - count(savings.saved_usd) as unpriced_calls
-from _cache_savings as savings
-group by all
-order by sum(context_tokens) desc, session_id asc
+select * exclude (total_by, model, day)
+from _cache_totals
+where total_by = 'session'
+order by input_tokens + cache_read_tokens + cache_write_tokens desc, session_id asc
