@@ -87,7 +87,10 @@ def database(home):
 def compute(connection, names):
     """Each view as a table over the tables before it, so that no view is planned twice."""
     for name in names:
-        connection.execute(f"create or replace table {name} as {VIEWS[name].sql}")
+        try:
+            connection.execute(f"create or replace table {name} as {VIEWS[name].sql}")
+        except duckdb.Error as error:
+            raise VIEWS[name].broken(error) from error
 
 
 def in_order(graph):
