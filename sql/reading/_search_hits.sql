@@ -8,9 +8,9 @@
 with blocks as (
     select
         * exclude (thread_key, call_key, block_type, role),
-        case when block_type = 'thinking' then 'thinking' when role = 'assistant' then 'answer' end as kind
+        case when block_type = 'thinking' then 'thinking' when role = 'assistant' then 'answer' end as kind,
+        regexp_matches(text, getvariable('text_pattern')) as may_match
     from _texts
-    where regexp_matches(text, getvariable('text_pattern'))
     union all by name
     select
         * exclude (thread_key, call_key, step_offset, mcp_server, mcp_tool, input),
@@ -21,21 +21,23 @@ with blocks as (
                 lambda part: json_extract_string(part, '$')
             ),
             chr(10)
-        ) as text
+        ) as text,
+        regexp_matches(input::varchar, getvariable('json_pattern')) as may_match
     from _tool_uses
-    where regexp_matches(input::varchar, getvariable('json_pattern'))
     union all by name
     select
         * exclude (thread_key, outcome, result_chars),
-        'tool_result' as kind
+        'tool_result' as kind,
+        regexp_matches(text, getvariable('text_pattern')) as may_match
     from _tool_results
-    where regexp_matches(text, getvariable('text_pattern'))
 ),
 
 located as (
     select
-        *,
-        length(regexp_extract(text, '(?s)^.*?' || getvariable('text_pattern'))) as match_end
+        * exclude (may_match),
+        -- As two filters, the cheap test would not be sure to run first.
+        case when may_match then length(regexp_extract(text, '(?s)^.*?' || getvariable('text_pattern'))) end
+            as match_end
     from blocks
     where _in_scope(source, project, session_id, ts)
 ),

@@ -35,7 +35,7 @@ def print_overview(database: "Database", output: Format, limit: int | None) -> N
         print_rows(_TOOL_COLUMNS, [list(tool.values()) for tool in tools], output)
     say("\nNeeds attention (`ccetl report load_health`)" if findings else "\nNothing needs attention.")
     for finding in findings:
-        say(hanging("- ", f"{finding['finding']}: {finding['count']:,}. {finding['advice'] or ''}", width))
+        say(hanging("- ", f"{finding['finding']} ({finding['count']:,}). {finding['advice']}", width))
 
 
 def _summary(totals: dict[str, Any]) -> dict[str, str]:

@@ -56,7 +56,7 @@ def search(
             return
         shown, width = list(islice(hits, most)), screen_width()
         for hit in shown:
-            say(f"{clip(one_line(_place(hit)), width)}\n  {_snippet(hit, width - 2)}")
+            say(f"{clip(_place(hit), width)}\n  {_snippet(hit, width - 2)}")
         if not shown:
             note("No match.")
         elif next(hits, None):
@@ -71,7 +71,7 @@ def _place(hit: "Hit") -> str:
     thread = (hit.session_id or "")[:8] + (f" agent {hit.agent_id[:8]}" if hit.agent_id else "")
     kind = f"{hit.tool_name} input" if hit.tool_name else hit.kind.replace("_", " ")
     folder = PureWindowsPath(hit.project or "").name  # It splits at either kind of slash.
-    return "  ".join(filter(None, [minute(hit.ts), thread, kind, folder]))
+    return "  ".join(one_line(part) for part in (minute(hit.ts), thread, kind, folder) if part)
 
 
 def _snippet(hit: "Hit", width: int) -> str:

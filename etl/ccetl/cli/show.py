@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -62,13 +63,13 @@ def _print_entries(entries: Iterable[tuple[int, "Entry"]], *, is_markdown: bool)
             say((step * min(depth - (entry.kind == "subagent"), last_depth)).rstrip())
         margin = step * depth
         text = _as_markdown(entry) if is_markdown else _as_text(entry, width - len(margin))
-        say("\n".join(margin + line if line else margin.rstrip() for line in inert(text).split("\n")))
+        say("\n".join(margin + line if line else margin.rstrip() for line in text.split("\n")))
         last_depth, was_brief = depth, is_brief
 
 
 def _as_text(entry: "Entry", width: int) -> str:
     if entry.kind in _SPEAKERS:
-        return f"{_SPEAKERS[entry.kind]}, {minute(entry.ts)}\n  " + _body(entry).replace("\n", "\n  ")
+        return f"{_SPEAKERS[entry.kind]}, {minute(entry.ts)}\n{indent(_body(entry), '  ')}"
     return _opening(entry) if entry.kind == "subagent" else f"- {_brief(entry, width - 2)}"
 
 
@@ -81,7 +82,7 @@ def _as_markdown(entry: "Entry") -> str:
 
 
 def _body(entry: "Entry") -> str:
-    return (entry.text or "").strip("\r\n")
+    return inert(entry.text or "").strip("\n")
 
 
 def _opening(entry: "Entry") -> str:
@@ -92,5 +93,5 @@ def _brief(entry: "Entry", width: int) -> str:
     if entry.kind == "tool_call":
         outcome = "" if entry.outcome == "ok" else f" [{entry.outcome}]".replace("_", " ")
         return start_of(f"{entry.tool_name}{outcome}: {entry.text}", width)
-    untagged = re.sub(r"</?[a-z]+(-[a-z]+)+>", " ", entry.text or "")  # The client's own wrappers.
+    untagged = re.sub(r"</?[a-z-]+>", " ", entry.text or "")  # The client's own wrappers.
     return start_of(f"({entry.kind.replace('_', ' ')}) {untagged}", width)

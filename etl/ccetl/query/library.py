@@ -94,7 +94,7 @@ def public_view(views: dict[str, View], name: str) -> View:
     typed = name.strip().lower().removesuffix(".sql")
     if view := public.get(typed) or public.get(typed.replace("-", "_")):
         return view
-    with_such_a_word = [other for other in public if get_close_matches(typed, other.split("_"), cutoff=0.75)]
+    with_such_a_word = [other for other in public if get_close_matches(typed, other.split("_"), cutoff=0.8)]
     near = dict.fromkeys([*get_close_matches(typed, public), *with_such_a_word])
     advice = f"Did you mean {' or '.join(list(near)[:5])}? " if near else ""
     raise UsageError(f"There is no view '{name}'. {advice}`ccetl views` lists them all.")
