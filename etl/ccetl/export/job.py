@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import accumulate
 from pathlib import Path
 
 import duckdb
@@ -23,7 +24,8 @@ from ccetl.store.warehouse import Warehouse
 
 TABLES = ("events", "messages", "content_blocks", "tool_calls", "usage", "subagents", "sessions", "turns", "runs")
 OWN_ALLOWED = "export.toml"
-_BATCH_ROWS = 2048
+_FEWEST_BATCH_ROWS, _MOST_BATCH_ROWS = 64, 4096
+_BATCH_BYTES = 64 << 20
 
 
 @dataclass
@@ -64,7 +66,8 @@ def export(
         filters = asked.filters if asked else _unveiled(warehouse, settings.filters)
         with Database(warehouse, scope_of(filters), filters.timezone) as database:
             tables = _tables(database, list(dict.fromkeys([*TABLES, *views])), settings, filters.source)
-            drafted = {table.view.name: _draft(database, table, drafts) for table in tables}
+            batch_rows = _rows_that_fit(database) if settings.with_text else _MOST_BATCH_ROWS
+            drafted = {table.view.name: _draft(database, table, drafts, batch_rows) for table in tables}
         _remember(warehouse, folder, warn)
         folder.write_record(record)
         summary = _publish(folder, record, drafted)
@@ -114,7 +117,7 @@ def _unveiled(warehouse: Warehouse, filters: Filters) -> Filters:
 def _tables(database: Database, names: list[str], settings: Settings, source: str | None) -> list[Table]:
     # Each thread holds its own pages of text, so memory would grow with the machine's cores.
     database.connection.execute("set threads = 2; set preserve_insertion_order = false")
-    database.connection.execute("set arrow_large_buffer_size = true")
+    database.connection.execute("set enable_external_file_cache = false; set arrow_large_buffer_size = true")
     queries = {name: f"select * from {identifier(name)}" for name in names}
     database.prepare(*queries.values())
     sources = source or ", ".join(
@@ -132,9 +135,17 @@ def _tables(database: Database, names: list[str], settings: Settings, source: st
     return tables
 
 
-def _draft(database: Database, table: Table, drafts: Path) -> dict[str, Partition]:
+def _rows_that_fit(database: Database) -> int:
+    """Small batches are slow, but one row's text can run to megabytes, so go by the longest records."""
+    longest = database.execute(f"select byte_length from stored.events order by 1 desc limit {_MOST_BATCH_ROWS}")
+    totals = accumulate(length for (length,) in longest.fetchall())
+    fitting = next((rows for rows, total in enumerate(totals) if total > _BATCH_BYTES), _MOST_BATCH_ROWS)
+    return max(fitting, _FEWEST_BATCH_ROWS)
+
+
+def _draft(database: Database, table: Table, drafts: Path, batch_rows: int) -> dict[str, Partition]:
     try:
-        reader = database.connection.sql(table.query()).to_arrow_reader(_BATCH_ROWS)
+        reader = database.connection.sql(table.query()).to_arrow_reader(batch_rows)
         return write_partitions(reader, drafts / table.view.name)
     except (duckdb.Error, pa.ArrowException, OSError) as error:
         reason = explain(error) if isinstance(error, OSError) else error
