@@ -12,7 +12,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/sqruff lint sql
+	$(BIN)/sqruff lint sql etl
 
 docs: $(READY)
 	$(BIN)/python tests/tools/reference.py

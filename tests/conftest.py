@@ -78,7 +78,7 @@ class Home:
 
 @pytest.fixture(autouse=True)
 def scratch_environment(tmp_path, monkeypatch):
-    """No test can see the real home, Claude folder or warehouse."""
+    """No test can see the real home, Claude folder, warehouse or schedulers."""
     root = Path(os.path.realpath(tmp_path)) / "home"
     root.mkdir()
     for name in [name for name in os.environ if name.startswith(("XDG_", "CLAUDE_", "CCETL_"))]:
@@ -87,6 +87,12 @@ def scratch_environment(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(root))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(root / ".claude"))
     monkeypatch.setenv("CCETL_WAREHOUSE", str(root / "warehouse"))
+    guards = root.with_name("guards")
+    guards.mkdir()
+    for scheduler in ("systemctl", "crontab", "launchctl", "schtasks"):
+        (guards / scheduler).write_text("#!/bin/sh\necho 'Tests must not reach a real scheduler.' >&2; exit 1\n")
+        (guards / scheduler).chmod(0o755)
+    monkeypatch.setenv("PATH", str(guards), prepend=os.pathsep)
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.chdir(root)

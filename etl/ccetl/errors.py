@@ -31,7 +31,7 @@ class DamageError(CcetlError):
 
 def explain(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
-        return "Interrupted. Nothing is lost, and the next run goes on from here."
+        return "Interrupted. Nothing is lost."
     if isinstance(error, OSError) and error.errno:
         where = f": {error.filename}" if error.filename else ""
         return f"{os.strerror(error.errno)}{where}.{_ADVICE.get(error.errno, '')}"

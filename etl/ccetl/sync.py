@@ -1,6 +1,5 @@
 """`ccetl sync`: find the logs, load what is new, and leave a record of the run."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
@@ -59,29 +58,34 @@ def sync(
     jobs: int | None = None,
     warn: Warn = lambda message: None,
     on_progress: OnProgress = lambda done, total: None,
+    afterwards: Callable[[Summary], None] = lambda summary: None,
 ) -> Summary:
-    """Errors that left other files loadable are in the summary. The others are raised."""
+    """Errors that left other files loadable are in the summary, and the others are raised.
+
+    `afterwards` runs outside the lock, and any errors that it adds to the summary count for the run.
+    """
     warehouse.make_folder()
     if warehouse.generation_folders():
         warehouse.generation()  # A newer format is refused before anything is touched.
-    with warehouse.lock(warn):
-        run, began, job = Run(datetime.now(UTC)), time.monotonic(), _Sync(warehouse, warn, on_progress)
-        try:
+    run, job = Run(datetime.now(UTC)), _Sync(warehouse, warn, on_progress)
+    try:
+        with warehouse.lock(warn):
             job.run(paths, source, jobs or DEFAULT_JOBS)
-            run.error = " ".join(job.summary.errors) or None
-            run.outcome = "ok" if not run.error else "partial" if job.has_logs else "failed"
-        except BaseException as error:
-            run.outcome = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
-            run.error = explain(error)
-            raise
-        finally:
-            job.count()
-            for name in ("files", "bytes", "records", "responses", "tool_calls"):
-                setattr(run, name, getattr(job.summary, name))
-            run.duration_ms = round((time.monotonic() - began) * 1000)
-            # On a full disk this fails too, and must not hide the first error.
-            with suppress(*([OSError] if run.error else [])):
-                record_run(warehouse, run)
+        afterwards(job.summary)
+        run.error = " ".join(job.summary.errors) or None
+        run.outcome = "ok" if not run.error else "partial" if job.has_logs else "failed"
+    except BaseException as error:
+        run.outcome = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
+        run.error = explain(error)
+        raise
+    finally:
+        job.count()
+        for name in ("files", "bytes", "records", "responses", "tool_calls"):
+            setattr(run, name, getattr(job.summary, name))
+        run.duration_ms = round((datetime.now(UTC) - run.started_at).total_seconds() * 1000)
+        # On a full disk this fails too, and must not hide the first error.
+        with suppress(OSError) if run.error else nullcontext():
+            record_run(warehouse, run)
     return job.summary
 
 

@@ -3,9 +3,9 @@
 -- Of a report's filters, only the dates apply.
 --
 -- grain: started_at
--- column started_at: When the run got the lock.
+-- column started_at: When the run began.
 -- column duration_ms: How long it took.
--- column outcome: ok; partial (some sources or files failed, and the rest loaded); failed; or interrupted.
+-- column outcome: ok; partial (some sources, files or the export failed, and the rest loaded); failed; or interrupted.
 -- column error: What went wrong. Null if nothing did.
 -- column files: Files that had something new.
 -- column bytes: New bytes.

@@ -74,7 +74,7 @@ def systemd_analyze():
 
 
 @pytest.fixture(autouse=True)
-def machine(tmp_path, monkeypatch):
+def machine(tmp_path, monkeypatch, scratch_environment):
     machine = Machine(Path(os.path.realpath(tmp_path)))
     monkeypatch.setenv("PATH", str(machine.programs))
     return machine

@@ -4,6 +4,7 @@ import pytest
 
 from builders import Log, jsonl
 from ccetl.store.runs import Run, read_runs, record_run
+from histories import chat
 
 RUNS = "select outcome, error, files, bytes, records, responses, tool_calls from sync_runs order by started_at"
 
@@ -50,3 +51,10 @@ def test_a_torn_record_costs_no_other_and_any_error_can_be_recorded(home):
     expected = [("ok", None), ("failed", r"caf\udce9 does not exist.")]
     assert [(run.outcome, run.error) for run in read_runs(home.warehouse)] == expected
     assert [row[:2] for row in home.rows(RUNS)] == expected
+
+
+def test_a_failed_export_is_in_the_runs_record(home):
+    home.write(chat())
+    (home.root / "taken").write_text("a file")
+    home.run("sync", "--export", "taken", code=1)
+    assert home.rows("select outcome, records, error ^@ 'The export failed' from sync_runs") == [("partial", 4, True)]

@@ -17,8 +17,9 @@ from ccetl.cli.options import (
     scope_of,
 )
 from ccetl.cli.rows import to_json
-from ccetl.cli.terminal import complain, counted, say, size_in_words, warn
+from ccetl.cli.terminal import complain, say, size_in_words, warn
 from ccetl.errors import CcetlError, UsageError
+from ccetl.plurals import counted
 from ccetl.store.warehouse import Warehouse
 
 if TYPE_CHECKING:

@@ -10,8 +10,9 @@ from typer import Argument, Option, Typer
 from ccetl.archive.upkeep import upgrade_if_old
 from ccetl.cli import options
 from ccetl.cli.rows import to_json
-from ccetl.cli.terminal import counted, inert, say, warn
+from ccetl.cli.terminal import inert, say, warn
 from ccetl.errors import UsageError
+from ccetl.plurals import counted
 from ccetl.query.scope import Scope
 from ccetl.store.warehouse import Warehouse
 

@@ -6,7 +6,8 @@ from ccetl.cli.cells import dollars, minute, percent
 from ccetl.cli.layout import hanging, screen_width
 from ccetl.cli.options import Format
 from ccetl.cli.rows import print_rows
-from ccetl.cli.terminal import counted, say
+from ccetl.cli.terminal import say
+from ccetl.plurals import counted
 
 if TYPE_CHECKING:
     from ccetl.query.database import Database

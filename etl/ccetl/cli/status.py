@@ -10,8 +10,9 @@ from typer import Exit, Option
 from ccetl.cli import schedule
 from ccetl.cli.options import JsonOption, WarehouseOption
 from ccetl.cli.rows import to_json
-from ccetl.cli.terminal import counted, say, size_in_words, warn
+from ccetl.cli.terminal import say, size_in_words, warn
 from ccetl.errors import CcetlError
+from ccetl.plurals import counted
 from ccetl.store.runs import Run
 from ccetl.store.warehouse import Warehouse
 

@@ -10,7 +10,8 @@ from ccetl.cli.cells import dollars, minute
 from ccetl.cli.layout import hanging, one_line, screen_width, start_of
 from ccetl.cli.options import Format
 from ccetl.cli.rows import print_rows
-from ccetl.cli.terminal import counted, note, say
+from ccetl.cli.terminal import note, say
+from ccetl.plurals import counted
 
 if TYPE_CHECKING:
     from ccetl.query.agent_tree import Agent

@@ -11,8 +11,9 @@ from ccetl.cli.export import print_export, run_export
 from ccetl.cli.options import JsonOption, WarehouseOption
 from ccetl.cli.progress import progress_bar
 from ccetl.cli.rows import to_json
-from ccetl.cli.terminal import complain, counted, say, size_in_words, warn
+from ccetl.cli.terminal import complain, say, size_in_words, warn
 from ccetl.errors import CcetlError, explain
+from ccetl.plurals import counted
 from ccetl.store.warehouse import Warehouse
 
 
@@ -39,20 +40,25 @@ def sync(
     Example: ccetl sync ~/.claude ~/captures
     """
     target = Warehouse.at(warehouse)
+    exported = None
+
+    def then_export(summary: job.Summary) -> None:
+        nonlocal exported
+        try:
+            exported = run_export(target, export) if export else None
+        except (CcetlError, OSError) as failure:
+            summary.errors.append(f"The export failed. {explain(failure)}")
+
     with progress_bar("Loading") as on_progress:
-        summary = job.sync(target, paths or [], source=source, jobs=jobs, warn=warn, on_progress=on_progress)
+        summary = job.sync(
+            target, paths or [], source=source, jobs=jobs, warn=warn, on_progress=on_progress, afterwards=then_export
+        )
     for path, reason in summary.not_logs.items():
         warn(f"Left out {path}, which is not a Claude Code log: {reason}.")
     if summary.unpriced_models:
         warn(f"No price for {', '.join(summary.unpriced_models)}, so its cost is null. Add rows to {target.prices}.")
     if not as_json and (summary.files or not summary.errors):
         _print_summary(summary, target)
-    exported = None
-    if export:
-        try:
-            exported = run_export(target, export)
-        except (CcetlError, OSError) as failure:
-            summary.errors.append(f"The export failed. {explain(failure)}")
     if as_json:
         about_export = {"export": exported and asdict(exported)} if export else {}
         say(to_json({"warehouse": target.root, **asdict(summary), **about_export}))

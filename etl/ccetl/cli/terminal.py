@@ -29,10 +29,6 @@ def complain(text: str) -> None:
     sys.stderr.write(f"Error: {inert(text)}\n")
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def size_in_words(size: float) -> str:
     for unit in ("bytes", "kB", "MB"):
         if size < 1000:

@@ -18,7 +18,8 @@ from ccetl.dashboard.figures import (
     ranking,
     time_axis,
 )
-from ccetl.dashboard.wording import counted, dollars, rounded, text
+from ccetl.dashboard.wording import dollars, rounded, text
+from ccetl.plurals import counted
 
 # How many days each has, and how a tooltip names one.
 _PERIODS = {"day": (1, "%a %-d %b %Y"), "week": (7, "Week of %-d %b %Y"), "month": (30, "%B %Y")}

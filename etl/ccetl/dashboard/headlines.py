@@ -4,7 +4,8 @@ from datetime import datetime
 from pathlib import PureWindowsPath
 
 from ccetl.dashboard.answers import Row
-from ccetl.dashboard.wording import counted, day_in_words, dollars, percent, rounded, text
+from ccetl.dashboard.wording import day_in_words, dollars, percent, rounded, text
+from ccetl.plurals import counted
 from ccetl.query.scope import Scope
 
 

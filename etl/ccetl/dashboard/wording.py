@@ -33,9 +33,5 @@ def rounded(count: int) -> str:
     return str(count)
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def day_in_words(day: date) -> str:
     return f"{day.day} {day:%b %Y}"

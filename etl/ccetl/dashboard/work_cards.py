@@ -5,7 +5,8 @@ from operator import itemgetter
 
 from ccetl.dashboard.answers import Row
 from ccetl.dashboard.figures import BLUE, GREY, ORANGE, PINK, RED, SKY, Card, Figure, Series, ranking
-from ccetl.dashboard.wording import counted, percent, text
+from ccetl.dashboard.wording import percent, text
+from ccetl.plurals import counted
 
 _DELIVERIES = {"delivered": BLUE, "misdelivered": PINK, "undelivered": RED, "unfinished": ORANGE, "unknown": GREY}
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")

@@ -27,6 +27,7 @@ _NESTED_TYPES = {"list", "array", "struct", "map", "union", "variant"}
 _KNOWN_WORDS = {
     "stop_reason": "end_turn tool_use max_tokens stop_sequence pause_turn refusal compaction "
     "model_context_window_exceeded",
+    "cause": "tools_changed system_changed messages_changed model_changed compaction expiry client_upgrade unknown",
     "trigger": "auto manual",
     "status": "ok repaired malformed oversized finished unfinished completed failed killed stopped running "
     "accepted refused background error denied interrupted invalid",

@@ -6,16 +6,16 @@ before any part, so a run after a crash knows every file that it may replace or 
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
-from filelock import FileLock, Timeout
 
 from ccetl.errors import CcetlError
 from ccetl.export.settings import Filters, Settings
 from ccetl.store import disk
+from ccetl.store.locking import exclusive
 
 _PART_NAME = re.compile(r"ccetl-[0-9a-f]{16}\.parquet")
 
@@ -47,18 +47,8 @@ class Folder:
     def parts(self, table: str, part_name: str) -> set[Path]:
         return set((self.root / table).glob(f"month=*/{part_name}"))
 
-    @contextmanager
-    def lock(self, on_wait: Callable[[str], None]) -> Iterator[None]:
-        lock = FileLock(self.root / ".ccetl-export.lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            on_wait(f"Waiting for another export to {self.root}.")
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def lock(self, on_wait: Callable[[str], None]) -> AbstractContextManager[None]:
+        return exclusive(self.root / ".ccetl-export.lock", on_wait)
 
     @contextmanager
     def drafts(self) -> Iterator[Path]:

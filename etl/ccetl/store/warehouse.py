@@ -3,8 +3,8 @@
 import os
 import re
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from ccetl.config import Config, read_config
 from ccetl.errors import CcetlError
 from ccetl.store import disk
 from ccetl.store.generation import FORMAT, Forgotten, Generation
+from ccetl.store.locking import exclusive
 
 _GENERATION_NAME = re.compile(r"gen-(\d+)")
 _MADE_BY_HAND = {"config.toml", "prices.csv", "views", "lost+found", "desktop.ini"}
@@ -123,18 +124,5 @@ class Warehouse:
         disk.make_folder(self.root)
         disk.make_private(self.root)
 
-    @contextmanager
-    def lock(self, on_wait: Callable[[str], None]) -> Iterator[None]:
-        """The OS releases it when its holder dies, so there is never a stale one."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.root / "ccetl.lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            on_wait(f"Waiting for another ccetl that is writing to {self.root}.")
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def lock(self, on_wait: Callable[[str], None]) -> AbstractContextManager[None]:
+        return exclusive(self.root / "ccetl.lock", on_wait)
