@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ccetl.archive.verify import structural_damage
+from ccetl.archive.structure import structural_damage
 from ccetl.config import Config
 from ccetl.discover.places import usual_places
 from ccetl.discover.walk import list_files, real_path

@@ -1,5 +1,6 @@
 """`ccetl sync`: find the logs, load what is new, and leave a record of the run."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
@@ -8,14 +9,17 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
+from ccetl.archive.structure import structural_damage
 from ccetl.archive.upkeep import Warn, finish_writing, prepare_for_writing
 from ccetl.config import Config
 from ccetl.discover.places import explain_no_logs, usual_places
 from ccetl.discover.walk import Listing, list_files, real_path
-from ccetl.errors import explain
+from ccetl.errors import DamageError, explain
+from ccetl.load.exclusion import excluded_files
 from ccetl.load.plan import Plan, Planner
 from ccetl.load.tally import Tally
 from ccetl.load.workers import DEFAULT_JOBS, run_tasks, uses_workers
+from ccetl.plurals import counted
 from ccetl.pricing.table import price_table
 from ccetl.query.catalog import refreshing_in_background
 from ccetl.store.cursor import Cursor
@@ -47,7 +51,7 @@ class Summary:
 
 
 def sources_in_force(paths: Sequence[Path], config: Config) -> list[Path]:
-    return [path.expanduser().absolute() for path in paths or config.sources or usual_places()]
+    return [Path(os.path.expanduser(path)).absolute() for path in paths or config.sources or usual_places()]
 
 
 def sync(
@@ -117,6 +121,11 @@ class _Sync:
             is_settled &= self._load(plan, generation, jobs)
         for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
             self.summary.errors.append(f"Could not read {path}: {reason}.")
+        # A nightly job is the only one who looks, and may be in time to load the lost logs again.
+        if damage := next(structural_damage(generation, is_thorough=False), None):
+            self.summary.errors.append(str(DamageError(damage)))
+        if stored := excluded_files(config.exclude, cursors):
+            self._warn(f"{counted(len(stored), 'file')} of excluded projects were stored before. See `ccetl forget`.")
         finish_writing(warehouse, self._warn)
         if is_settled and not self.summary.errors:
             warehouse.remember(settled={"digest": _digest(listing, config, generation), "skipped": skipped})

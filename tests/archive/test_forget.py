@@ -75,3 +75,25 @@ def test_an_open_shell_makes_it_refuse(home, read_only):
         assert "Close it" in home.run("forget", "--session", "s1", "--yes", code=1).err
         assert contents(home.warehouse.root) == before
         shell.communicate(b"\n")
+
+
+def test_a_capture_of_two_sessions_goes_whole_and_says_so(home):
+    capture = home.projects / "runs.jsonl"
+    capture.write_bytes(jsonl(as_capture(chat("one").records + chat("two").records)))
+    home.sync(chat("kept"))
+    assert "2 sessions" in home.run("forget", "--session", "two", "--yes").out
+    capture.rename(home.projects / "renamed.jsonl")
+    home.sync()
+    assert names(home) == ["kept.jsonl"]
+
+
+def test_a_project_takes_the_files_in_its_folder_that_name_no_directory(home):
+    folder = home.write(chat("secret", cwd="/work/diary")).parent
+    (folder / "titles.jsonl").write_bytes(jsonl([{"type": "summary", "summary": "Secret"}]))
+    (folder / "expired/tool-results").mkdir(parents=True)
+    (folder / "expired/tool-results/out.txt").write_text("Secret")
+    home.sync(chat("kept"))
+    assert "other filters" in home.run("forget", "--session", "kept", "--project", "diary", "--yes", code=1).err
+    home.run("forget", "--project", "diary", "--yes")
+    home.sync()
+    assert names(home) == ["kept.jsonl"]

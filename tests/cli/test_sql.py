@@ -66,5 +66,8 @@ def test_ctrl_c_stops_a_query(home):
         while not started.exists() and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        _, err = process.communicate(timeout=60)
+        try:
+            _, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
     assert (process.returncode, err.partition(".")[0]) == (130, "Error: Interrupted")

@@ -108,7 +108,7 @@ def test_a_second_export_waits_for_the_first(home, out):
     out.mkdir()
     with Folder(out).lock(print):
         second = home.spawn("export", out)
-        assert "Waiting for another export" in second.stderr.readline()
+        assert "Waiting for another ccetl" in second.stderr.readline()
         assert stamps(out) == {}
     second.communicate(timeout=60)
     assert rows(out, "usage", "message_id") == [("m-june",), ("m-may",)]

@@ -147,3 +147,22 @@ def test_random_file_histories_equal_one_load_of_every_version(home, seed):
     home.warehouse = Warehouse(home.root / "full")
     sync(home.warehouse, [home.root / "back"])
     assert home.rows(query) == incremental
+
+
+def test_a_side_file_that_began_like_a_log_is_stored_whole_in_the_end(home):
+    path = home.write(chat()).with_suffix("") / "subagents/notes.jsonl"
+    path.parent.mkdir(parents=True)
+    for data in (b'{"step":', b'{"step":1}\n'):
+        path.write_bytes(data)
+        home.sync()
+    assert ("notes.jsonl", 2, b'{"step":1}\n') in stored_files(home.warehouse)
+
+
+def test_an_equal_side_file_of_another_session_is_no_move(home):
+    for session in ("a", "b"):
+        path = home.write(chat(session)).with_suffix("") / "tool-results/out.txt"
+        path.parent.mkdir(parents=True)
+        path.write_text("same")
+        home.sync()
+        path.unlink()
+    assert home.column("select session_id from files where kind = 'side_file' order by 1") == ["a", "b"]

@@ -74,7 +74,7 @@ def test_every_layout_is_read_and_nothing_beside_projects(home):
 
 
 def test_code_in_a_folder_named_subagents_is_no_side_file(home):
-    put(home.root / "code/src/subagents/runner.py", b"pass")
+    put(home.root / "code/projects/app/src/subagents/runner.py", b"pass")
     put(home.root / "code/src/subagents/fixtures/run.json", jsonl(as_capture(chat("c").records)))
     home.run("sync", "code")
     assert home.rows("select relative_path, session_id from files") == [("src/subagents/fixtures/run.json", "c")]
@@ -138,3 +138,11 @@ def test_a_folder_that_holds_other_things_is_not_made_a_warehouse(home):
     put(home.root / "documents/scratch/thesis.txt", b"mine")
     assert "is no warehouse" in home.run("sync", "--warehouse", "documents", code=1).err
     assert contents(home.root / "documents") == {"scratch/thesis.txt": b"mine"}
+
+
+def test_a_linked_projects_folder_keeps_its_layout(home):
+    home.write(chat())
+    home.projects.rename(home.root / "elsewhere")
+    home.projects.symlink_to(home.root / "elsewhere")
+    home.run("sync")
+    assert home.rows(PATHS) == [("projects/-work-orchard/s1.jsonl", "transcript")]

@@ -10,6 +10,7 @@ from ccetl.archive.replay import next_generation
 from ccetl.archive.restore import only_session
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.upkeep import Warn, finish_writing, prepare_for_writing
+from ccetl.discover.layout import project_folder_name
 from ccetl.errors import CcetlError, DamageError
 from ccetl.query.catalog import CatalogBusyError, open_catalog
 from ccetl.query.database import Database
@@ -19,6 +20,8 @@ from ccetl.store import disk, parts
 from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Forgotten
 from ccetl.store.warehouse import Warehouse
+
+Session = dict[str, Any]  # A row of the view `_session_files`.
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,12 @@ class Selection:
 
 @dataclass(frozen=True)
 class Removal:
-    sessions: list[dict[str, Any]]  # Rows of the view `_session_files`.
+    sessions: list[Session]
     files: list[Cursor]
     copies: list[str]  # Other sessions that hold some of the same messages, and are kept.
     exports: list[str]
+    set_aside: list[Path]  # Folders that hold some of the same files, and go whole.
+    forgotten: Forgotten
 
 
 def forget(
@@ -61,16 +66,22 @@ def forget(
 
 
 def _plan(warehouse: Warehouse, selection: Selection, stored: StoredBytes) -> Removal:
+    before = stored.generation.forgotten
     with Database(warehouse, Scope(project=selection.project), selection.timezone) as database:
         is_old = f"ended_at < {literal(selection.before)}::timestamptz" if selection.before else "true"
         known = database.rows(f"select *, is_in_scope and {is_old} as is_chosen from _session_files")
-        sessions = [row for row in known if row["is_chosen"]]
-        if selection.session is not None:
-            ids = [*(row["session_id"] for row in known), *stored.generation.forgotten.session_ids]
-            session_id = only_session(selection.session, ids)
-            sessions = [row for row in sessions if row["session_id"] == session_id]
-        file_ids = {file_id for row in sessions for file_id in row["file_ids"]}
-        sharing = database.rows("from _shared_history") if sessions else []
+        sharing = database.rows("from _shared_history")
+    chosen = _chosen(known, selection, before)
+    file_ids = {file_id for row in chosen for file_id in row["file_ids"]}
+    file_ids |= _companions(stored.cursors, file_ids, known, chosen, selection)
+    # A capture can show several sessions. Those that have no other file go with it.
+    sessions = [row for row in known if file_ids.issuperset(row["file_ids"])]
+    files = [stored.cursors[file_id] for file_id in file_ids]
+    forgotten = Forgotten(
+        session_ids=before.session_ids | {row["session_id"] for row in sessions},
+        files=before.files | {(file.session_id, file.name) for file in files},
+        file_ids=before.file_ids | file_ids,
+    )
     copies = {
         holder["session_id"]
         for row in sharing
@@ -79,23 +90,41 @@ def _plan(warehouse: Warehouse, selection: Selection, stored: StoredBytes) -> Re
         if holder["file_id"] not in file_ids and holder["session_id"]
     }
     exports = [path for path in warehouse.state().get("exports", []) if Path(path).exists()]
-    return Removal(sessions, [stored.cursors[file_id] for file_id in file_ids], sorted(copies), exports)
+    set_aside = [folder for folder in sorted(warehouse.set_aside.glob("[0-9]*")) if _may_hold(folder, forgotten)]
+    return Removal(sessions, files, sorted(copies), exports, set_aside, forgotten)
+
+
+def _chosen(known: list[Session], selection: Selection, forgotten: Forgotten) -> list[Session]:
+    if selection.session is None:
+        return [row for row in known if row["is_chosen"]]
+    session_id = only_session(selection.session, [*(row["session_id"] for row in known), *forgotten.session_ids])
+    named = [row for row in known if row["session_id"] == session_id]
+    if named and not named[0]["is_chosen"]:
+        raise CcetlError(f"The session {session_id} does not fit the other filters. Nothing was removed.")
+    return named
+
+
+def _companions(
+    files: dict[int, Cursor], going: set[int], known: list[Session], chosen: list[Session], selection: Selection
+) -> set[int]:
+    """The files that do not say whose they are, but lie with those that go."""
+    metas = {files[file_id].path.removesuffix(".jsonl") + ".meta.json" for file_id in going}
+    folders = set()
+    if selection.project is not None and selection == Selection(project=selection.project, timezone=selection.timezone):
+        folders = {f"projects/{project_folder_name(row['project'])}/" for row in chosen}
+    with_project = {file_id for row in known if row["project"] for file_id in row["file_ids"]}
+    return {
+        file.file_id
+        for file in files.values()
+        if file.path in metas or (file.file_id not in with_project and file.relative_path.startswith(tuple(folders)))
+    }
 
 
 def _remove(warehouse: Warehouse, removal: Removal, stored: StoredBytes, warn: Warn) -> None:
-    before = stored.generation.forgotten
-    forgotten = Forgotten(
-        session_ids=before.session_ids | {row["session_id"] for row in removal.sessions},
-        files=before.files | {(file.session_id, file.name) for file in removal.files},
-        file_ids=before.file_ids | {file.file_id for file in removal.files},
-    )
-    for folder in sorted(warehouse.set_aside.glob("[0-9]*")):
-        if _may_hold(folder, forgotten):
-            warn(f"Deleting {folder}, which was set aside and holds some of the same files.")
-            disk.delete(folder)
-    for folder in warehouse.root.glob("spill-*"):  # Left by a query that was killed.
+    # These go first: after the switch, a run that finishes an interrupted one would not know of them.
+    for folder in (*removal.set_aside, *warehouse.root.glob("spill-*")):  # A killed query leaves its spill behind.
         disk.delete(folder)
-    next_generation(warehouse, stored, forgotten)
+    next_generation(warehouse, stored, removal.forgotten)
     finish_writing(warehouse, warn)
 
 

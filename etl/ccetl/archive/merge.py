@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ccetl.archive.replay import replay, unread
 from ccetl.archive.stored_bytes import StoredBytes
+from ccetl.archive.structure import structural_damage
 from ccetl.archive.upkeep import Warn, finish_writing, prepare_for_writing
-from ccetl.archive.verify import structural_damage
 from ccetl.errors import CcetlError, UsageError
 from ccetl.load.exclusion import excluded_files
 from ccetl.store.cursor import Cursor

@@ -31,7 +31,7 @@ def restore(warehouse: Warehouse, folder: Path, *, session: str | None = None, a
         files = [file for file in files if file.session_id == session_id]
     result = Restored(earlier_versions=0 if all_versions else sum(not file.is_current for file in files))
     targets = _targets([file for file in files if file.is_current or all_versions], stored.cursors.values())
-    folder = folder.expanduser().resolve()
+    folder = Path(os.path.expanduser(folder)).resolve()
     if folder.is_relative_to(warehouse.root):
         raise UsageError(f"{folder} is inside the warehouse. Name another folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

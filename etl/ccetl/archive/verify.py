@@ -1,12 +1,9 @@
 """`ccetl verify`: check markers, parts, row counts and every stored byte. It changes nothing."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.errors import DamageError
-from ccetl.store import parts
-from ccetl.store.generation import Batch, Generation, PartSize, widest
+from ccetl.archive.structure import structural_damage
 from ccetl.store.warehouse import Warehouse
 
 
@@ -38,32 +35,3 @@ def verify(warehouse: Warehouse) -> Verdict:
         notes.append(f"{warehouse.set_aside} holds parts that no view reads. Delete it once you miss nothing.")
     size = sum(cursor.size for cursor in stored.cursors.values())
     return Verdict(len(stored.batches), len(stored.cursors), size, problems, advice, notes)
-
-
-def structural_damage(generation: Generation, *, is_thorough: bool = True) -> Iterator[str]:
-    """What is missing or altered. The quick check goes by the sizes of the parts, and reads none."""
-    live = widest(generation.marked_batches())
-    for gap in generation.gaps(live):
-        yield f"The marker of batch {gap.name} is missing from {generation.marker(gap).parent}"
-    for batch in live:
-        try:
-            generation.cursors_of(batch)
-            sizes = generation.parts_of(batch)
-        except DamageError as error:
-            yield error.what
-            continue
-        for table, size in sizes.items():
-            try:
-                _check_part(generation, table, batch, size, is_thorough)
-            except DamageError as error:
-                yield error.what
-
-
-def _check_part(generation: Generation, table: str, batch: Batch, size: PartSize, is_thorough: bool) -> None:
-    path = generation.part(table, batch)
-    if not path.is_file():
-        raise DamageError(f"The part {path} is missing")
-    if path.stat().st_size != size.bytes or (is_thorough and PartSize.of(path, size.rows) != size):
-        raise DamageError(f"The part {path} has been altered")
-    if is_thorough:
-        next(parts.row_groups(path, size.rows, columns=[]), None)

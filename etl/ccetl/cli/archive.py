@@ -166,6 +166,10 @@ def _preview(removal: "Removal") -> None:
             for row in removal.sessions
         ]
     )
+    if removal.set_aside:
+        say("These set-aside folders hold some of the same files. They go whole, with whatever else is in them:")
+        for folder in removal.set_aside:
+            say(f"  {folder}")
     if removal.copies:
         say("These forks and resumes hold copies of some of the messages, and are kept unless you forget them too:")
         for session_id in removal.copies:

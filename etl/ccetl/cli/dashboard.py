@@ -1,5 +1,6 @@
 """`ccetl dashboard`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -42,7 +43,7 @@ def dashboard(
 
     from ccetl.dashboard.page import render_page
 
-    file = file.expanduser()
+    file = Path(os.path.expanduser(file))
     _check_target(file)
     scope = scope_of(since, until, project, session, source)
     with open_database(warehouse, scope, timezone) as database:

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from ccetl import sync as job
 from ccetl.cli.export import print_export, run_export
-from ccetl.cli.options import JsonOption, WarehouseOption
+from ccetl.cli.options import JsonOption, WarehouseOption, require_utf8
 from ccetl.cli.progress import progress_bar
 from ccetl.cli.rows import to_json
 from ccetl.cli.terminal import complain, say, size_in_words, warn
@@ -39,6 +39,7 @@ def sync(
 
     Example: ccetl sync ~/.claude ~/captures
     """
+    require_utf8(source)
     target = Warehouse.at(warehouse)
     exported = None
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PROJECT_FOLDER = re.compile(r"(?:[A-Za-z]-)?-[A-Za-z0-9-]*")
 _LOG_NAME = re.compile(r"\.(?:json|ndjson|jsonl(?:\.[^/]+)?)$", re.IGNORECASE)
 _AGENT_NAME = re.compile(r"(?:^|/)agent-([^/.]+)\.[^/]+$")
 _WORKFLOW_FOLDER = re.compile(r"/subagents/workflows/([^/]+)/")
@@ -72,16 +73,14 @@ def _session_folder_index(parts: list[str]) -> int | None:
     for index in range(len(parts) - 2, 0, -1):
         has_id = _UUID.fullmatch(parts[index]) is not None
         has_subfolder = parts[index + 1] in _SESSION_SUBFOLDERS and index + 2 < len(parts)
-        if (has_id or has_subfolder) and (
-            (has_id and has_subfolder)
-            or (index >= 2 and parts[index - 2] == "projects")
+        if not (has_id or has_subfolder):
+            continue
+        is_in_projects = index >= 2 and parts[index - 2] == "projects"
+        is_agent_file = index + 3 == len(parts) and parts[-1].startswith("agent-") and _LOG_NAME.search(parts[-1])
+        if (
+            (has_id and (has_subfolder or is_in_projects))
+            or (has_subfolder and (is_agent_file or (is_in_projects and _PROJECT_FOLDER.fullmatch(parts[index - 1]))))
             or os.path.exists("/".join(parts[: index + 1]) + ".jsonl")
-            or (
-                has_subfolder
-                and index + 3 == len(parts)
-                and parts[-1].startswith("agent-")
-                and _LOG_NAME.search(parts[-1])
-            )
         ):
             return index
     return None

@@ -51,4 +51,4 @@ def _configured_places() -> list[Path]:
     setting = os.environ.get("CLAUDE_CONFIG_DIR", "")
     # The client takes one path, which may hold a comma; other tools have taught people to write a list.
     names = [setting] if os.path.isdir(setting) else [name.strip() for name in setting.split(",")]
-    return [Path(name).expanduser() for name in names if name]
+    return [Path(os.path.expanduser(name)) for name in names if name]

@@ -14,6 +14,7 @@ class Found(NamedTuple):
     root: str
     size: int
     mtime_ns: int
+    seen_at: str  # The same through any linked folders, whose names show the layout.
     is_named: bool = False  # The user named this very file, so its suffix does not matter.
 
 
@@ -29,7 +30,7 @@ def list_files(sources: Iterable[Path], *, skip: Path) -> Listing:
     inodes: dict[tuple[int, int], str] = {}
     for source in sources:
         paths = listing.paths_by_source.setdefault(source, [])
-        for found, stat in _walk(real_path(source), real_path(skip), listing.unreadable):
+        for found, stat in _walk(real_path(source), _seen_at(source), real_path(skip), listing.unreadable):
             # Hard links share an inode. Windows lists every file with inode 0.
             first = inodes.setdefault((stat.st_dev, stat.st_ino), found.path) if stat.st_ino else found.path
             paths.append(first)
@@ -42,14 +43,18 @@ def real_path(path: Path | str) -> str:
     return os.path.realpath(path).replace(os.sep, "/")
 
 
-def _walk(root: str, skip: str, unreadable: dict[str, str]) -> Iterable[tuple[Found, os.stat_result]]:
+def _seen_at(source: Path) -> str:
+    return f"{real_path(source.parent)}/projects" if source.name == "projects" else real_path(source)
+
+
+def _walk(root: str, seen_root: str, skip: str, unreadable: dict[str, str]) -> Iterable[tuple[Found, os.stat_result]]:
     if os.path.isfile(root):
         stat = os.stat(root)
-        yield Found(root, os.path.dirname(root), stat.st_size, stat.st_mtime_ns, is_named=True), stat
+        yield Found(root, os.path.dirname(root), stat.st_size, stat.st_mtime_ns, root, is_named=True), stat
         return
-    folders, visited = [root], {skip}
+    folders, visited = [(root, seen_root)], {skip}
     while folders:
-        folder = folders.pop()
+        folder, seen_folder = folders.pop()
         if folder in visited:
             continue
         visited.add(folder)
@@ -57,10 +62,12 @@ def _walk(root: str, skip: str, unreadable: dict[str, str]) -> Iterable[tuple[Fo
             try:
                 path = real_path(entry.path) if entry.is_symlink() else f"{folder}/{entry.name}"
                 if entry.is_dir():
-                    folders.append(path)
+                    folders.append((path, f"{seen_folder}/{entry.name}"))
                 elif entry.is_file():
                     stat = entry.stat()
-                    yield Found(path, root, stat.st_size, stat.st_mtime_ns), stat
+                    # A link to a file is judged by its target, or one in a session's folder could store anything.
+                    seen_at = path if entry.is_symlink() else f"{seen_folder}/{entry.name}"
+                    yield Found(path, seen_root, stat.st_size, stat.st_mtime_ns, seen_at), stat
             except FileNotFoundError:
                 continue
             except OSError as error:

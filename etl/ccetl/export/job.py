@@ -1,5 +1,6 @@
 """An export from start to end: settle what is asked, draft every table from one commit, then swap in what changed."""
 
+import os
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -55,7 +56,8 @@ def export(
             near = get_close_matches(name, public, n=1)
             advice = f"Did you mean {near[0]}?" if near else "`ccetl views` lists the views."
             raise UsageError(f"There is no view {name}. {advice}")
-    folder = _make_folder(warehouse, root.expanduser().resolve(), is_private=bool(asked and asked.with_text))
+    root = Path(os.path.expanduser(root)).resolve()
+    folder = _make_folder(warehouse, root, is_private=bool(asked and asked.with_text))
     with folder.lock(warn), folder.drafts() as drafts:
         earlier = folder.read_record()
         record = _settle(warehouse, folder, earlier, asked)

@@ -62,7 +62,7 @@ class Planner:
         if known and (known.size, known.mtime_ns) == (found.size, found.mtime_ns):
             cursor = known
         else:
-            placement = place_of(found.path, found.root)
+            placement = place_of(found.seen_at, found.root)
             if placement.role is Role.OTHER and not (found.is_named or known):
                 plan.other_files += 1
                 return
@@ -78,28 +78,31 @@ class Planner:
         replaces = None
         if known and _continues(file, found, known):
             cursor = known
-        elif moved := self._moved_here(file, found):
+        elif moved := self._moved_here(file, found, placement):
             cursor, replaces = moved._replace(path=found.path, relative_path=placement.relative_path), known
         else:
-            is_log = placement.role is not Role.SIDE
-            cursor = Cursor(
-                new_file_id(), self._source, found.path, placement.relative_path, is_log, placement.session_id
-            )
-            replaces = known
+            cursor, replaces = self._new_cursor(found, placement), known
+        if cursor.is_log and cursor.offset == 0 and not _is_log(file, placement.role):
+            if cursor.size:  # Its unfinished first line had passed for a log's.
+                cursor, replaces = self._new_cursor(found, placement), cursor
+            cursor = cursor._replace(is_log=False)
         if replaces:
             cursor = cursor._replace(version=max(cursor.version, replaces.version + 1))
-        if cursor.is_log and cursor.offset == 0:
-            cursor = _sniffed(file, cursor, placement.role)
         needs_opening = (self._exclude and not cursor.cwd) or (self._forgotten.file_ids and not cursor.session_id)
         if cursor.is_log and needs_opening:
             opening = read_opening(file)
             cursor = cursor._replace(session_id=cursor.session_id or opening.session_id, cwd=opening.cwd)
         return Task(cursor._replace(mtime_ns=found.mtime_ns), found.size, replaces)
 
-    def _moved_here(self, file: BinaryIO, found: Found) -> Cursor | None:
+    def _new_cursor(self, found: Found, placement: Placement) -> Cursor:
+        is_log = placement.role is not Role.SIDE
+        return Cursor(new_file_id(), self._source, found.path, placement.relative_path, is_log, placement.session_id)
+
+    def _moved_here(self, file: BinaryIO, found: Found, placement: Placement) -> Cursor | None:
         namesakes = self._by_name[found.path.rpartition("/")[2]]
         for cursor in namesakes:
-            if cursor.size and not os.path.lexists(cursor.path) and _continues(file, found, cursor):
+            is_candidate = cursor.size and placement.session_id in (None, cursor.session_id)
+            if is_candidate and not os.path.lexists(cursor.path) and _continues(file, found, cursor):
                 namesakes.remove(cursor)
                 return cursor
         return None
@@ -112,12 +115,13 @@ def _continues(file: BinaryIO, found: Found, cursor: Cursor) -> bool:
     return is_unchanged(file, cursor) if found.size == cursor.size else cursor.is_log
 
 
-def _sniffed(file: BinaryIO, cursor: Cursor, role: Role) -> Cursor:
+def _is_log(file: BinaryIO, role: Role) -> bool:
+    """False for a side file. Anything else that is no log raises."""
     try:
         file.seek(0)
         check_is_log(file)
     except NotALogError:
-        if role is not Role.LOG_OR_SIDE or cursor.size:
+        if role is not Role.LOG_OR_SIDE:
             raise
-        return cursor._replace(is_log=False)
-    return cursor
+        return False
+    return True

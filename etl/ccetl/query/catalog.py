@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # The oldest that has all we need, so that a 1.x shell can open the file.
 _STORAGE_VERSION = "v1.0.0"
+_HELD_ELSEWHERE = ("Could not set lock", "used by another process", "already open in", "different configuration")
 
 
 class CatalogBusyError(CcetlError):
@@ -74,13 +75,18 @@ def open_catalog(warehouse: Warehouse) -> Iterator["DuckDBPyConnection"]:
     try:
         connection = duckdb.connect(warehouse.catalog, config=NO_NETWORK)
     except duckdb.Error as error:
-        if any(sign in str(error) for sign in ("lock", "another process", "different configuration")):
+        if any(sign in str(error) for sign in _HELD_ELSEWHERE):
             raise CatalogBusyError(warehouse.catalog) from error
         raise CcetlError(
             f"{error}\nMove {warehouse.catalog} away and sync again: it holds none of the logs."
         ) from error
-    with duckdb_errors(), connection:
-        yield connection
+    try:
+        with connection:
+            yield connection
+    except duckdb.Error as error:
+        raise CcetlError(
+            f"Could not write {warehouse.catalog}: {error}\nNo log is lost. Check for a full disk, and sync again."
+        ) from error
 
 
 def _stamp(warehouse: Warehouse) -> str:

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from typing import Any
@@ -61,7 +62,7 @@ class Database:
         with duckdb_errors():
             self.prepare(query)
             try:
-                result: duckdb.DuckDBPyConnection | None = self.connection.execute(query, parameters)
+                result: duckdb.DuckDBPyConnection | None = self._run(query, parameters)
             except duckdb.CatalogException as error:
                 if "Table with name" not in str(error):
                     raise
@@ -91,6 +92,17 @@ class Database:
             for name, is_reused in self._graph.plan(uses, self._created).items():
                 self._create(name, as_table=is_reused)
 
+    def _run(self, query: str, parameters: object = None) -> duckdb.DuckDBPyConnection:
+        """In another thread: DuckDB looks for a Ctrl-C only between tasks, and one task can take hours."""
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(self.connection.execute, query, parameters)
+            try:
+                return running.result()
+            finally:
+                # An interrupt that falls between two statements is lost, so it is repeated.
+                while wait([running], timeout=0.05).not_done:
+                    self.connection.interrupt()
+
     def _create_public_views(self) -> None:
         for name in STORED:
             if name not in self._created:
@@ -108,7 +120,7 @@ class Database:
             except duckdb.Error as error:
                 raise view.broken(error) from error
         elif as_table:
-            self.connection.execute(f"create table {target} as {sql}")
+            self._run(f"create table {target} as {sql}")
         else:
             # Binding a view binds all the views below it again, so it is left to the query.
             self.connection.execute(f"create view {target} with (defer_binding) as {sql}")

@@ -40,7 +40,7 @@ def sync_job(at: time, sources: Sequence[Path], warehouse: Warehouse, export: Pa
     # The interpreter's link stays unresolved: its target is outside the virtual environment, where ccetl is not.
     command = [sys.executable, "-m", "ccetl", "sync", *map(str, sources), "--warehouse", str(warehouse.root)]
     if export:
-        command += ["--export", str(export.expanduser().absolute())]
+        command += ["--export", os.path.abspath(os.path.expanduser(export))]
     if word := next(filter(_UNWRITABLE.search, command), None):
         raise UsageError(f"A scheduler cannot hold the path {word!r}, which is not plain text. Rename it.")
     return Job(at, tuple(command))

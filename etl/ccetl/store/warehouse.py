@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from ccetl.config import Config, read_config
-from ccetl.errors import CcetlError
+from ccetl.errors import CcetlError, UsageError
 from ccetl.store import disk
 from ccetl.store.generation import FORMAT, Forgotten, Generation
 from ccetl.store.locking import exclusive
@@ -33,7 +33,10 @@ class Warehouse:
 
     @classmethod
     def at(cls, root: Path | None) -> "Warehouse":
-        return cls((root or default_root()).expanduser().resolve())
+        path = Path(os.path.expanduser(root or default_root())).resolve()
+        if re.search("[\ud800-\udfff]", str(path)):
+            raise UsageError(f"DuckDB cannot open the path {str(path)!a}. Name a folder in plain UTF-8.")
+        return cls(path)
 
     @property
     def catalog(self) -> Path:
