@@ -82,7 +82,7 @@ story as (
 numbered as (
     select
         *,
-        count(*) filter (where step = 'brief') over (partition by session_id, agent_id order by position) as round
+        sum((step = 'brief')::int) over (partition by session_id, agent_id order by position) as round
     from story
 )
 

@@ -67,19 +67,20 @@ with story as (
 stretches as (
     select
         *,
-        count(*) filter (where step = 'compaction') over (partition by session_id, agent_id order by position)
-            as stretch
+        sum((step = 'compaction')::int) over (partition by session_id, agent_id order by position) as stretch
     from story
 ),
 
--- Running totals from the end of each stretch, so that the work grows only with its length.
+-- Running totals from the end of each stretch, so that the work grows only with its length. A `filter` clause on
+-- a running count would make it quadratic.
 carried as (
     select
         *,
-        count(*) filter (where step = 'call') over later as later_calls,
+        count(case when step = 'call' then 1 end) over later as later_calls,
         count(later_rate) over later as priced_calls,
         sum(later_rate) over later as later_rates,
-        arg_min(coalesce(first_rate - later_rate, 0), position) filter (where step = 'call') over later as first_extra
+        arg_min(case when step = 'call' then coalesce(first_rate - later_rate, 0) end, position) over later
+            as first_extra
     from stretches
     window later as (partition by session_id, agent_id, stretch order by position desc)
 )
