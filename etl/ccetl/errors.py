@@ -5,6 +5,7 @@ import os
 
 _ADVICE = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), " The disk is full. Nothing is lost: free some space and run again."),
+    errno.EFBIG: " Nothing is lost: check `ulimit -f`, and the file system's largest file size.",
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), " Nothing is lost: check that it is not read-only."),
 }
 

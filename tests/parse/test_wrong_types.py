@@ -1,7 +1,7 @@
 from builders import Log, as_capture, jsonl, notification, text_block, thinking_block, token_counts
 from ccetl.query.database import Database
 
-WRONG = [None, True, -1, 2**40 - 1, 1e300, "", "\0'", [], [None, {}], {"type": []}]
+WRONG = [None, True, -1, 2**40 - 1, 1e300, "", "\0'", "1e300", [], [None, {}], {"type": []}]
 VIEWS = [
     "events",
     "messages",
@@ -91,3 +91,12 @@ def test_a_wrong_type_in_any_position_stops_nothing(home):
     assert counts["events"] == lines
     assert all(counts.values())
     assert home.rows("select output_tokens, cost_usd from usage where session_id = 'sound'") == [(10, 0.000204)]
+
+
+def test_a_number_in_quotes_is_that_number(home):
+    log = Log()
+    log.respond("m1", input="12", output="340", read="many")
+    log.add("result", total_cost_usd="0.25", cost_usd="0.25")
+    home.sync(log)
+    assert home.rows("select input_tokens, output_tokens, cache_read_tokens from usage") == [(12, 340, 0)]
+    assert home.rows("select cost_usd from runs") == [(0.25,)]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -27,6 +28,9 @@ def as_records(value: object) -> list[Record]:
 
 
 def as_number(value: object) -> float | None:
+    if type(value) is str:
+        with suppress(orjson.JSONDecodeError):
+            value = orjson.loads(value)
     return value if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST_COUNT else None
 
 
