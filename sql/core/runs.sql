@@ -27,9 +27,9 @@ with totals as (
         file_id,
         byte_offset,
         (detail ->> 'running_cost_usd')::double as running_cost_usd,
-        lag(running_cost_usd ignore nulls) over (partition by thread_key order by byte_offset) as earlier_cost_usd
+        lag(running_cost_usd) over (partition by thread_key order by byte_offset) as earlier_cost_usd
     from stored.notes
-    where kind = 'run'
+    where kind = 'run' and running_cost_usd is not null
 ),
 
 results as (
@@ -38,7 +38,8 @@ results as (
         totals.running_cost_usd,
         totals.earlier_cost_usd
     from _notes as notes
-    inner join totals on notes.file_id = totals.file_id and notes.byte_offset = totals.byte_offset
+    left join totals on notes.file_id = totals.file_id and notes.byte_offset = totals.byte_offset
+    where notes.kind = 'run'
 )
 
 select

@@ -80,6 +80,12 @@ def test_each_result_has_its_own_share_of_the_running_total(home):
     ]
 
 
+def test_a_result_with_no_total_does_not_restart_the_running_total(home):
+    (home.projects / "run.jsonl").write_bytes(jsonl([result("s1", 1), result("s1", None), result("s1", 3)]))
+    home.sync()
+    assert home.rows("select cost_usd from runs order by byte_offset") == [(1,), (None,), (2,)]
+
+
 def test_an_announced_report_goes_to_the_thread_that_went_on_after_it(home):
     log = Log()
 

@@ -45,6 +45,7 @@ class Bench:
         self.time("ccetl: sync of 1 MB", sync)
         self.time("ccetl: report daily_usage", [*CCETL, "report", "daily_usage"])
         self.time("ccetl: search", [*CCETL, "search", "no such phrase"])
+        self.time("ccetl: dashboard", [*CCETL, "dashboard", self.scratch / "dashboard.html"])
 
     def views(self):
         for name, view in shipped_views().items():
