@@ -136,7 +136,7 @@ def test_echoes_and_the_clients_own_totals_add_nothing(home):
     assert home.column("select tool_use_id from tool_calls") == ["t1"]
 
 
-@pytest.mark.parametrize("count", [None, "12", -4, True, [1], 1e300])
+@pytest.mark.parametrize("count", [None, "twelve", "-12", -4, True, [1], 1e300])
 def test_a_count_that_is_no_count_is_zero(home, count):
     log = Log()
     log.respond("m1", usage={"input_tokens": count})
