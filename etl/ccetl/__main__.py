@@ -1,10 +1,11 @@
 """The `ccetl` command."""
 
-from ccetl.startup import skip_unused_imports
+from ccetl.startup import collect_garbage_rarely, skip_unused_imports
 
 
 def main() -> None:
     skip_unused_imports()
+    collect_garbage_rarely()
     try:
         # Worker processes import this module again, and have no use for the command line.
         from ccetl.cli.app import run

@@ -1,5 +1,7 @@
 """What each of ccetl's own processes does first."""
 
+import atexit
+import gc
 import sys
 
 
@@ -7,3 +9,9 @@ def skip_unused_imports() -> None:
     """Hide numpy and pandas, which pyarrow loads wherever they are installed: half a second for nothing."""
     for name in ("numpy", "pandas"):
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+
+
+def collect_garbage_rarely() -> None:
+    """A short command makes little but modules, which Python would search for cycles many times, and again at exit."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

@@ -186,5 +186,6 @@ class _Sync:
 
 def _digest(listing: Listing, config: Config, generation: Generation) -> str:
     """Changes whenever a sync could have anything to do."""
-    state = listing, config.exclude, generation.root.name, generation.live_batches()[-1].last
+    files = list(map(tuple, listing.files.values()))  # Plain tuples print several times faster.
+    state = vars(listing) | {"files": files}, config.exclude, generation.root.name, generation.live_batches()[-1].last
     return xxh3_128_hexdigest(ascii(state).encode())

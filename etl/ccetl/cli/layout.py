@@ -33,7 +33,8 @@ def clip(text: str, width: int) -> str:
         return text
     from rich.cells import set_cell_size
 
-    return set_cell_size(text, max(width - 1, 0)).rstrip() + "…"
+    # Measuring is slow, and even with combining marks a cell seldom holds more than four characters.
+    return set_cell_size(text[: 4 * width], max(width - 1, 0)).rstrip() + "…"
 
 
 def clip_start(text: str, width: int) -> str:

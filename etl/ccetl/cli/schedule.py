@@ -12,7 +12,6 @@ from ccetl.cli.rows import to_json
 from ccetl.cli.terminal import say, warn
 from ccetl.errors import CcetlError
 from ccetl.store.warehouse import Warehouse
-from ccetl.sync import sources_in_force
 
 if TYPE_CHECKING:
     from ccetl.schedule.job import Job
@@ -45,6 +44,7 @@ def install(
     """
     from ccetl.schedule import manage
     from ccetl.schedule.job import lasting_sources, sync_job, time_of_day
+    from ccetl.sync import sources_in_force
 
     when, target = time_of_day(at), Warehouse.at(warehouse)
     config = target.config()

@@ -2,11 +2,10 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from ccetl import sync as job
 from ccetl.cli.export import print_export, run_export
 from ccetl.cli.options import JsonOption, WarehouseOption, require_utf8
 from ccetl.cli.progress import progress_bar
@@ -15,6 +14,9 @@ from ccetl.cli.terminal import complain, say, size_in_words, warn
 from ccetl.errors import CcetlError, explain
 from ccetl.plurals import counted
 from ccetl.store.warehouse import Warehouse
+
+if TYPE_CHECKING:
+    from ccetl.sync import Summary
 
 
 def sync(
@@ -39,6 +41,8 @@ def sync(
 
     Example: ccetl sync ~/.claude ~/captures
     """
+    from ccetl import sync as job
+
     require_utf8(source)
     target = Warehouse.at(warehouse)
     exported = None
@@ -71,7 +75,7 @@ def sync(
         raise Exit(1)
 
 
-def _print_summary(summary: job.Summary, warehouse: Warehouse) -> None:
+def _print_summary(summary: "Summary", warehouse: Warehouse) -> None:
     if summary.files:
         counts = {"record": summary.records, "response": summary.responses, "tool call": summary.tool_calls}
         what = ", ".join(counted(count, noun) for noun, count in counts.items())
