@@ -16,7 +16,7 @@ from ccetl.startup import skip_unused_imports
 
 # Starting workers takes as long as loading this much.
 IN_PROCESS_BYTES = 24 << 20
-# Each needs about 170 MB, so the default stops short of a large machine's cores.
+# Each needs about 250 MB, so the default stops short of a large machine's cores.
 DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
 
 
