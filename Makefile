@@ -8,7 +8,7 @@ WEED ?= $(TOOLS)/s3/bin/weed
 PORT ?= 8088
 SLOW_CHECK := $(BIN)/pytest -o faulthandler_timeout=900
 # Scripts and benchmarks invent their logs with the tests' builders.
-SCRIPT := PYTHONPATH=tests:scripts $(BIN)/python
+SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
@@ -35,7 +35,7 @@ lint-imports: $(READY)
 	$(BIN)/lint-imports
 
 browser: $(BROWSER_READY)
-	$(SLOW_CHECK) tests/dashboard/browser_check.py
+	$(SLOW_CHECK) tests/answers/dashboard/browser_check.py
 
 docs: $(READY)
 	$(SCRIPT) scripts/reference.py
@@ -57,22 +57,22 @@ bench-team: $(READY)
 	$(SCRIPT) benchmarks/team.py $(ARGS)
 
 spark: $(READY) $(TOOLS)/spark/pyspark
-	PYTHONPATH="$(TOOLS)/spark:$$PYTHONPATH" $(SLOW_CHECK) tests/export/spark_check.py
+	PYTHONPATH="$(TOOLS)/spark:$$PYTHONPATH" $(SLOW_CHECK) tests/share/spark_check.py
 
 bi: $(READY) $(TOOLS)/superset/bin/superset
 	$(SCRIPT) bi/start.py $(TOOLS)/superset/bin/superset --port $(PORT) $(if $(EXPORTS),--exports "$(EXPORTS)")
 
 bi-check: $(BROWSER_READY) $(TOOLS)/superset/bin/superset
-	SUPERSET=$(TOOLS)/superset/bin/superset $(SLOW_CHECK) tests/export/bi_check.py
+	SUPERSET=$(TOOLS)/superset/bin/superset $(SLOW_CHECK) tests/share/bi_check.py
 
 dbt: $(READY) $(TOOLS)/dbt/bin/dbt
-	DBT=$(TOOLS)/dbt/bin/dbt $(SLOW_CHECK) tests/export/dbt_check.py
+	DBT=$(TOOLS)/dbt/bin/dbt $(SLOW_CHECK) tests/share/dbt_check.py
 
 s3: $(READY) $(WEED)
-	WEED=$(WEED) $(SLOW_CHECK) tests/export/s3_check.py
+	WEED=$(WEED) $(SLOW_CHECK) tests/share/s3_check.py
 
 cron: $(READY)
-	$(BIN)/pytest tests/nightly/cron_check.py
+	$(BIN)/pytest tests/jobs/cron_check.py
 
 windows: $(READY)
 	$(BIN)/python -m pip install --quiet uv

@@ -12,8 +12,8 @@ import duckdb
 from measuring import CCETL, Measure, measure, median, scratch_environment, size_of
 
 from builders import Log, jsonl
-from ccetl.query.library import shipped_views
-from ccetl.query.quoting import literal
+from ccetl.model.query.library import shipped_views
+from ccetl.model.query.quoting import literal
 from sample_logs import write_sample
 
 STATUS_INPUT = b'{"rate_limits": {"five_hour": {"used_percentage": 42, "resets_at": 4102444800}}}'

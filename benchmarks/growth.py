@@ -11,9 +11,9 @@ from bench import one_megabyte
 from measuring import CCETL, measure, median, scratch_environment, size_of
 
 from builders import Log, jsonl
-from ccetl.query.library import shipped_views
+from ccetl.jobs.sync import sync
+from ccetl.model.query.library import shipped_views
 from ccetl.store.folder import WarehouseFolder
-from ccetl.sync import sync
 from histories import chat
 
 

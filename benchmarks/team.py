@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from measuring import CCETL, measure, median, scratch_environment, size_of
 
 import ccetl
-from ccetl.export.record import RECORD, Part, checksum, parse_record
+from ccetl.share.export.record import RECORD, Part, checksum, parse_record
 from sample_logs import write_sample
 
 MONTHS = 12

@@ -11,8 +11,8 @@ import duckdb
 from bundle import COLUMNS, SLUG, write_bundle
 
 import ccetl
-from ccetl.query.quoting import path_literal
-from ccetl.team.once import once_sql
+from ccetl.model.query.quoting import path_literal
+from ccetl.share.team.once import once_sql
 
 HERE = Path(__file__).resolve().parent
 USER = "admin"

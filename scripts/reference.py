@@ -1,12 +1,12 @@
-"""Writes docs/views.md from the headers of the SQL files. `make docs` runs it."""
+"""Writes docs/reference/views.md from the headers of the SQL files. `make docs` runs it."""
 
 import re
 from pathlib import Path
 
-from ccetl.export.tables import TABLES
-from ccetl.query.library import View, shipped_views
+from ccetl.model.query.library import View, shipped_views
+from ccetl.share.export.tables import TABLES
 
-PAGE = Path(__file__).parents[1] / "docs/views.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/views.md"
 FIRST_SUBJECTS = ("entities", "cost", "cache", "tools", "coverage")
 INTRODUCTION = """\
 # Views
@@ -14,12 +14,12 @@ INTRODUCTION = """\
 <!-- `make docs` generates this page from the headers in sql/. Edit those. -->
 
 Each view answers one question. Print one with `ccetl report NAME`, query it with `ccetl sql` or `ccetl shell`, and
-see its SQL with `ccetl views NAME`. The [cookbook](cookbook.md) has queries that combine them.
+see its SQL with `ccetl views NAME`. The [cookbook](../cookbook.md) has queries that combine them.
 
 Names carry their unit: `_tokens`, `_ms`, `_usd`. Shares and rates run from 0 to 1. Dollars are at [list prices, or
 your own](prices.md), whatever plan paid for the calls. Days and hours are cut in the connection's time zone.
 
-An [export](export.md#what-leaves-the-machine) without text holds a view's numbers, times and flags, and of its strings
+An [export](../export.md#what-leaves-the-machine) without text holds a view's numbers, times and flags, and of its strings
 only those that are listed under it. Any view can be added with `--view`, and every export holds these:"""
 
 

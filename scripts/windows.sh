@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 for program in wine micromamba uv; do
-    command -v $program > /dev/null || { echo "$program is not on the PATH. See docs/platforms.md." >&2; exit 1; }
+    command -v $program > /dev/null || { echo "$program is not on the PATH. See docs/reference/platforms.md." >&2; exit 1; }
 done
 
 build=${WINDOWS_BUILD:-$PWD/build/windows}
@@ -27,8 +27,8 @@ cp "$packages/duckdb_cli/duckdb.exe" "$build/python/Scripts"  # uv wrote a Unix 
 winepath --windows "$PWD/etl" > "$packages/ccetl.pth"
 
 # Polars does not load under Wine 8.
-set -- -p no:cacheprovider --ignore tests/export/test_readers.py \
-    --deselect tests/cli/test_python.py::test_the_manuals_example_runs "$@"
+set -- -p no:cacheprovider --ignore tests/share/test_readers.py \
+    --deselect tests/test_python.py::test_the_manuals_example_runs "$@"
 # Python under Wine cannot start with a Unix file as a standard stream, so each is a pipe.
 : | { status=0; wine "$build/python/python.exe" -m pytest "$@" 2>&1 || status=$?; echo $status > "$build/status"; } | cat
 exit "$(cat "$build/status")"

@@ -12,15 +12,15 @@ from hypothesis import HealthCheck, settings
 from xxhash import xxh3_64_hexdigest
 
 from builders import jsonl
-from ccetl.archive.upkeep import clear_the_way
+from ccetl.base.startup import collect_garbage_rarely
 from ccetl.cli.app import run
-from ccetl.query.catalog import refresh_catalog
-from ccetl.query.commit import CommitTables
-from ccetl.query.database import Database
-from ccetl.resolve.upkeep import update_cache
-from ccetl.startup import collect_garbage_rarely
+from ccetl.jobs.sync import sync
+from ccetl.jobs.upkeep import clear_the_way
+from ccetl.model.query.catalog import refresh_catalog
+from ccetl.model.query.commit_tables import CommitTables
+from ccetl.model.query.database import Database
+from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store.folder import WarehouseFolder
-from ccetl.sync import sync
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -159,7 +159,7 @@ def home(scratch_environment, capsys, monkeypatch, request, templates):
     if not any(map(request.node.get_closest_marker, ("catalog", "resolving"))):
         resolve_when_asked(monkeypatch)
     if not request.node.get_closest_marker("catalog"):
-        monkeypatch.setattr("ccetl.query.install.install_views", lambda *arguments: ([], []))
+        monkeypatch.setattr("ccetl.model.query.catalog_views.install_views", lambda *arguments: ([], []))
     return Home(scratch_environment, capsys, templates)
 
 
@@ -176,9 +176,11 @@ def resolve_when_asked(monkeypatch):
             tables._resolved, tables.may_be_stale = tables._cache.latest(), False
         return sql_of(tables, name)
 
-    monkeypatch.setattr("ccetl.archive.upkeep.update_cache", lambda *arguments: None)
-    monkeypatch.setattr("ccetl.resolve.upkeep.update_cache", lambda warehouse, warn: update_cache(warehouse, None))
-    monkeypatch.setattr("ccetl.statusline.costs._days", lambda warehouse: [])
+    monkeypatch.setattr("ccetl.jobs.upkeep.update_cache", lambda *arguments: None)
+    monkeypatch.setattr(
+        "ccetl.model.resolve.upkeep.update_cache", lambda warehouse, warn: update_cache(warehouse, None)
+    )
+    monkeypatch.setattr("ccetl.jobs.status_line_costs._days", lambda warehouse: [])
     monkeypatch.setattr(CommitTables, "__init__", open_unresolved)
     monkeypatch.setattr(CommitTables, "sql", resolve_first)
 

@@ -12,7 +12,7 @@ from ccetl.cli.app import make_app
 from sample_logs import write_sample
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def commands_in(page):

@@ -16,7 +16,7 @@ def test_the_wheel_runs_outside_the_checkout_with_its_sql_and_prices(home):
     assert sorted(path.name.partition("-")[0] for path in (home.root / "site").iterdir()) == ["ccetl", "ccetl"]
     home.sync(chat())
     script = (
-        "import ccetl.query.library as library, ccetl.__main__ as cli; "
+        "import ccetl.model.query.library as library, ccetl.__main__ as cli; "
         "print(library.shipped_views()['usage'].path); cli.main()"
     )
     command = [sys.executable, "-c", script, "sql", "select count(cost_usd) as priced from usage", "--format", "csv"]

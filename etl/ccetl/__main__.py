@@ -2,7 +2,7 @@
 
 import sys
 
-from ccetl.startup import collect_garbage_rarely, restart_if_ascii, skip_unused_imports
+from ccetl.base.startup import collect_garbage_rarely, restart_if_ascii, skip_unused_imports
 
 
 def main() -> None:

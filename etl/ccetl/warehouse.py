@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from ccetl import sync as loading
-from ccetl.errors import CcetlError, UsageError, message_of
-from ccetl.export import settings as saved
-from ccetl.export.summary import ExportSummary
-from ccetl.query.filters import Filters, require_utf8
-from ccetl.statusline.costs import leave_costs
+from ccetl.base.errors import CcetlError, UsageError, message_of
+from ccetl.jobs import sync as loading
+from ccetl.jobs.status_line_costs import leave_costs
+from ccetl.model.query.filters import Filters, require_utf8
+from ccetl.share.export import settings as saved
+from ccetl.share.export.summary import ExportSummary
 from ccetl.store.folder import WarehouseFolder
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-    from ccetl.insight.advice import Advice
-    from ccetl.insight.explanation import Explanation
-    from ccetl.query.database import Database
+    from ccetl.answers.insight.advice import Advice
+    from ccetl.answers.insight.explanation import Explanation
+    from ccetl.model.query.database import Database
 
 __all__ = ["ExportSummary", "Filters", "SyncError", "SyncSummary", "Warehouse"]
 
@@ -103,8 +103,8 @@ class Warehouse:
         if loaded.unpriced_models:
             warn(f"No price for {', '.join(loaded.unpriced_models)}, so its cost is null. Add rows to {folder.prices}.")
         if folder.prices.exists() and not loaded.errors:
-            from ccetl.query.own_prices import unused_prices
-            from ccetl.reading import open_database
+            from ccetl.jobs.reading import open_database
+            from ccetl.model.query.unused_prices import unused_prices
 
             with open_database(folder, {}, warn) as database:
                 for warning in unused_prices(database):
@@ -116,7 +116,7 @@ class Warehouse:
 
     def report(self, view: str, **filters: Unpack[Filters]) -> "DuckDBPyRelation":
         """The rows of a view. They are copied out of the warehouse, so nothing done to it later reaches them."""
-        from ccetl.query.picking import report_query
+        from ccetl.model.query.report_query import report_query
 
         database = self._open(filters)
         query = report_query(database, view)
@@ -132,13 +132,13 @@ class Warehouse:
 
     def explain(self, **filters: Unpack[Filters]) -> "Explanation":
         """Where the money went, by default in the last seven days that have calls, or in the whole `session`."""
-        from ccetl.insight import explanation
+        from ccetl.answers.insight import explanation
 
         return explanation.explain(self._open, filters)
 
     def advise(self, **filters: Unpack[Filters]) -> "Advice":
         """Changes to Claude Code's settings, by what each alone would have saved."""
-        from ccetl.insight import advice
+        from ccetl.answers.insight import advice
 
         return advice.advise(self._open, filters)
 
@@ -159,12 +159,12 @@ class Warehouse:
         return self._export(folder, saved.settings_of(filters, views, label, with_text=with_text))
 
     def _export(self, folder: AnyPath, settings: saved.Settings | None, label: str | None = None) -> ExportSummary:
-        from ccetl.export.job import export
+        from ccetl.share.export.job import export
 
-        return export(self._folder, folder, settings, warn=self._warn, label=label)
+        return export(self._folder, folder, settings, open_database=self._open, warn=self._warn, label=label)
 
     def _open(self, filters: Filters) -> "Database":
-        from ccetl.reading import open_database
+        from ccetl.jobs.reading import open_database
 
         return open_database(self._folder, filters, self._warn)
 

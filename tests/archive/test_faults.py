@@ -8,14 +8,14 @@ from contextlib import nullcontext
 
 import pytest
 
-import ccetl.archive.forget
+import ccetl.jobs.forget
 from builders import Log
-from ccetl.archive.forget import Selection, forget
-from ccetl.archive.merge import merge
-from ccetl.archive.rebuild import rebuild
 from ccetl.archive.verify import verify
+from ccetl.jobs.forget import Selection, forget
+from ccetl.jobs.merge import merge
+from ccetl.jobs.rebuild import rebuild
+from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
-from ccetl.sync import sync
 from faults import Killed, dying_at
 from histories import chat, stored_files
 
@@ -94,7 +94,7 @@ def test_merge(home, no_views):
 
 
 def test_forget(home, no_views, monkeypatch):
-    plans, plan = {}, ccetl.archive.forget._plan
+    plans, plan = {}, ccetl.jobs.forget._plan
 
     def once(warehouse, selection, stored):
         """Choosing the files only reads, and takes most of the time."""
@@ -102,8 +102,8 @@ def test_forget(home, no_views, monkeypatch):
             plans[name] = plan(warehouse, selection, stored)
         return plans[name]
 
-    monkeypatch.setattr("ccetl.archive.forget._plan", once)
-    monkeypatch.setattr("ccetl.archive.forget.open_catalog", lambda *arguments: nullcontext())
+    monkeypatch.setattr("ccetl.jobs.forget._plan", once)
+    monkeypatch.setattr("ccetl.jobs.forget.open_catalog", lambda *arguments: nullcontext())
     home.sync(prompts("gone"), prompts("kept"))
     left = fail_at_every_step(home.warehouse, lambda: forget(home.warehouse, Selection("gone"), bool, print))
     assert [name for name, _, _ in left] == ["kept.jsonl"]

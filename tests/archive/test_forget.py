@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from builders import as_capture, jsonl
+from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
-from ccetl.sync import sync
 from histories import chat, contents, stored_files
 from shortcuts import export_only
 

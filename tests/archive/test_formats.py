@@ -10,7 +10,7 @@ import duckdb
 import pytest
 from pyarrow.parquet import read_schema, read_table
 
-from ccetl.archive.rebuild import rebuild
+from ccetl.jobs.rebuild import rebuild
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import FORMAT, SCHEMA_BATCH, TABLES
 from every_record import DIGESTS, digests
@@ -90,7 +90,7 @@ def test_nor_can_what_any_branch_of_the_parser_gives():
 def test_a_later_ccetl_upgrades_by_replay_and_merges_without_touching(home, monkeypatch):
     old, other = unpack(FORMAT, home.root), unpack(FORMAT, home.root / "other")
     files = stored_files(old)
-    for module in ("store.generation", "store.folder", "archive.upkeep", "archive.opening"):
+    for module in ("store.generation", "store.folder", "jobs.upkeep", "jobs.opening"):
         monkeypatch.setattr(f"ccetl.{module}.FORMAT", FORMAT + 1)
     monkeypatch.setattr("ccetl.formats.claude_code.responses.canonical_model", lambda model: "fixed")
     printed = home.run("sql", "select distinct canonical_model from usage", "--format", "csv")

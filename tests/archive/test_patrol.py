@@ -3,8 +3,8 @@ import time
 
 import pytest
 
+from ccetl.jobs.sync import sync
 from ccetl.store.generation import Batch, PartSize
-from ccetl.sync import sync
 from histories import chat, flip_a_bit
 
 pytestmark = pytest.mark.usefixtures("no_views")

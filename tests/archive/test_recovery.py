@@ -7,15 +7,15 @@ from random import Random
 import pytest
 
 from builders import jsonl
-from ccetl.archive.merge import merge
-from ccetl.archive.opening import made_readable
-from ccetl.archive.rebuild import rebuild
 from ccetl.archive.verify import verify
-from ccetl.errors import CcetlError
-from ccetl.status import _read_span
+from ccetl.base.errors import CcetlError
+from ccetl.jobs.merge import merge
+from ccetl.jobs.opening import made_readable
+from ccetl.jobs.rebuild import rebuild
+from ccetl.jobs.status import _read_span
+from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch
-from ccetl.sync import sync
 from histories import chat, contents, flip_a_bit, stored_files
 
 pytestmark = pytest.mark.usefixtures("no_views")
@@ -228,7 +228,7 @@ def test_a_lost_batch_needs_consent_unless_its_very_parent_is_there(world):
 
 
 def test_a_query_adopts_the_parts_of_a_lost_last_marker_and_status_speaks_first(world, monkeypatch):
-    monkeypatch.setattr("ccetl.status._read_span", _read_span)
+    monkeypatch.setattr("ccetl.jobs.status._read_span", _read_span)
     no_last_marker_and_no_state(world)
     assert "00000003-00000003 has parts" in world.home.run("status", code=1).err
     assert world.home.run("sql", "select count(*) from usage", "--format", "csv").out.split()[-1] == "8"

@@ -75,7 +75,7 @@ def test_restoring_into_the_source_stores_nothing_twice(home):
 
 
 def test_lines_and_side_files_larger_than_a_batch_come_back(home, monkeypatch):
-    for module in ("load.reader", "load.workers", "archive.replay"):
+    for module in ("ingest.load.reader", "ingest.load.workers", "archive.replay"):
         monkeypatch.setattr(f"ccetl.{module}.BATCH_BYTES", 700)
     log = Log()
     log.say("long " * 900)

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from builders import jsonl
-from ccetl.archive.rebuild import rebuild
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Blob, Rows
-from ccetl.load.plan import Planner
+from ccetl.ingest.load.plan import Planner
+from ccetl.jobs.rebuild import rebuild
 from ccetl.store import disk, parts
 from ccetl.store.generation import Batch
 from histories import chat, flip_a_bit, stored_files
@@ -91,7 +91,7 @@ def test_an_altered_part_is_not_merged_into_a_sound_looking_one(home, monkeypatc
 def test_workers_replay_what_one_process_would_and_report_damage(home, monkeypatch):
     home.sync(*map(chat, "abcd"))
     before = stored_files(home.warehouse)
-    monkeypatch.setattr("ccetl.load.workers.IN_PROCESS_BYTES", 0)
+    monkeypatch.setattr("ccetl.ingest.load.workers.IN_PROCESS_BYTES", 0)
     monkeypatch.setattr("ccetl.archive.replay.DEFAULT_JOBS", 2)
     home.sync(chat("e"))
     flip_a_bit(home.warehouse.generation().part("events", Batch(2, 2)))

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from builders import Log
+from ccetl.base.errors import UsageError
 from ccetl.cli.options import _FILTER_FLAGS
-from ccetl.errors import UsageError
-from ccetl.query.filters import Filters, one_spelling, scope_of
-from ccetl.query.ids import whole_id
+from ccetl.model.query.filters import Filters, one_spelling, scope_of
+from ccetl.model.query.ids import whole_id
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_named_days_are_those_of_the_time_zone(monkeypatch, words, zone, first, 
             assert isinstance(zone, ZoneInfo)
             return datetime(2028, 1, 31, 20, tzinfo=UTC).astimezone(zone)
 
-    monkeypatch.setattr("ccetl.query.filters.datetime", Evening)
+    monkeypatch.setattr("ccetl.model.query.filters.datetime", Evening)
     scope = scope_of({"since": words, "until": words}, zone)
     assert (scope.since, scope.until) == (first, last)
 

@@ -1,5 +1,5 @@
 from builders import Log, jsonl
-from ccetl.query.database import Database
+from ccetl.model.query.database import Database
 from every_record import every_log
 
 WRONG = [None, True, -1, 2**40 - 1, 1e300, "", "\0'", "1e300", [], [None, {}], {"type": []}]

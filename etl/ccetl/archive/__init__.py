@@ -1,1 +1,1 @@
-"""Works from the stored bytes alone: verify, rebuild, restore, forget and merge."""
+"""Works from the stored bytes alone: checks them, replays them, and writes them back."""

@@ -7,7 +7,7 @@ from ccetl.archive.proof import unheld
 from ccetl.archive.recovery import take_in_all
 from ccetl.archive.replay import replay_all
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder

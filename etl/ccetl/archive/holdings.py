@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ccetl.archive.stored_bytes import BYTE_TABLES, Piece, cursors_in, pieces_in
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.store import charter, parts
 from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor

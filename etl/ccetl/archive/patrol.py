@@ -4,9 +4,8 @@ import math
 import time
 from contextlib import suppress
 
-from ccetl.archive.structure import batch_damage, unread_in
-from ccetl.archive.upkeep import WAY_BACK
-from ccetl.errors import DamageError, Warn
+from ccetl.archive.structure import WAY_BACK, batch_damage, unread_in
+from ccetl.base.errors import DamageError, Warn
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Generation
 from ccetl.store.state import Checked, all_checked

@@ -7,7 +7,7 @@ from pathlib import Path
 from ccetl.archive.holdings import Holding
 from ccetl.archive.proof import checksums, unheld
 from ccetl.archive.replay import replay, unread
-from ccetl.load.batch import BATCH_BYTES
+from ccetl.ingest.load.batch import BATCH_BYTES
 from ccetl.store import disk, parts
 from ccetl.store.cursor import Cursor, new_file_id
 from ccetl.store.generation import Generation

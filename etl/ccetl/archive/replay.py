@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Protocol
 
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.load.batch import BATCH_BYTES, BatchBuilder, without_garbage_collection
-from ccetl.load.pool import worker_pool
-from ccetl.load.tally import Tally
-from ccetl.load.workers import DEFAULT_JOBS, are_workers_worth_it
+from ccetl.ingest.load.batch import BATCH_BYTES, BatchBuilder, without_garbage_collection
+from ccetl.ingest.load.pool import worker_pool
+from ccetl.ingest.load.tally import Tally
+from ccetl.ingest.load.workers import DEFAULT_JOBS, are_workers_worth_it
 from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Generation, Staged
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import left_out
-from ccetl.errors import UsageError, message_of
+from ccetl.base.errors import UsageError, message_of
+from ccetl.base.host.paths import native, real_path
 from ccetl.formats.registry import client_named
-from ccetl.host.paths import native, real_path
-from ccetl.query.ids import known_session
+from ccetl.model.query.ids import known_session
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
 

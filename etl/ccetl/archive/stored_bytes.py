@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.store import parts
 from ccetl.store.cursor import Cursor, latest
 from ccetl.store.generation import SCHEMA_BATCH, Batch, Generation, widest

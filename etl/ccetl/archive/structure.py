@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch, Generation, widest
 from ccetl.store.strays import strays_of
+
+WAY_BACK = "Run `ccetl rebuild` to take it in."
 
 
 def structural_damage(generation: Generation, *, is_thorough: bool = True) -> Iterator[str]:

@@ -12,15 +12,15 @@ from ccetl.archive.proof import unheld
 from ccetl.archive.recovery import assemble
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import structural_damage, unread_in
-from ccetl.errors import DamageError
-from ccetl.query.catalog import catalog_damage
+from ccetl.base.errors import DamageError
+from ccetl.base.wording import counted
+from ccetl.model.query.catalog import catalog_damage
 from ccetl.store import disk, parts
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import FORMAT, Generation, widest
 from ccetl.store.locking import BusyError
 from ccetl.store.state import all_checked
-from ccetl.wording import counted
 
 _MENDABLE = "No byte of the logs is lost. Run `ccetl rebuild` to mend this."
 _LOST = (

@@ -12,19 +12,19 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 from typer.main import get_command
 
+from ccetl.base.errors import CcetlError, message_of
 from ccetl.cli import windows
 from ccetl.cli.output.terminal import complain, say
-from ccetl.errors import CcetlError, message_of
 
 _INTERRUPTED = 130
-# A command is the function or group of its name, in the module of that name unless a module is given.
+# A command is the function or group of its name, in the module of that name.
 _PANELS = {
     "Load": ["sync"],
     "Ask": ["report", "explain", "advise", "views", "sql", "search", "show", "subagents", "shell"],
     "In Claude Code": ["statusline", "skill"],
     "Share": ["dashboard", "export"],
     "Nightly": ["status", "schedule"],
-    "Archive": ["archive.verify", "archive.rebuild", "archive.restore", "archive.forget", "archive.merge"],
+    "Archive": ["verify", "rebuild", "restore", "forget", "merge"],
 }
 
 
@@ -38,10 +38,9 @@ def make_app(called: str | None = None) -> Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
         callback=_before_any_command,
     )
-    places = {place.split(".")[-1]: (place.split(".")[0], panel) for panel in _PANELS for place in _PANELS[panel]}
-    for name in [called] if called in places else places:
-        module, panel = places[name]
-        command = getattr(import_module(f"ccetl.cli.commands.{module}"), name)
+    panels = {name: panel for panel, names in _PANELS.items() for name in names}
+    for name in [called] if called in panels else panels:
+        command, panel = getattr(import_module(f"ccetl.cli.commands.{name}"), name), panels[name]
         if isinstance(command, Typer):
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from ccetl.base.errors import Warn
 from ccetl.cli.output.page import PageFormat
 from ccetl.cli.output.rows import Format
 from ccetl.cli.output.terminal import warn
-from ccetl.errors import Warn
-from ccetl.query.filters import WHEN, Filters
+from ccetl.model.query.filters import WHEN, Filters
 from ccetl.store.folder import WarehouseFolder
 
 if TYPE_CHECKING:
-    from ccetl.query.database import Database
+    from ccetl.model.query.database import Database
 
 Command = Callable[..., None]
 
@@ -107,9 +107,9 @@ def open_database(
     root: Path | None, filters: Filters | None = None, exports: str | None = None, warn: Warn = warn
 ) -> "Database":
     if exports is not None:
-        from ccetl.team.database import TeamDatabase
+        from ccetl.share.team.database import TeamDatabase
 
         return TeamDatabase(exports, WarehouseFolder.at(root), filters or {}, warn)
-    from ccetl import reading
+    from ccetl.jobs import reading
 
     return reading.open_database(WarehouseFolder.at(root), filters or {}, warn)

@@ -6,10 +6,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ccetl.errors import message_of
-from ccetl.statusline.given import read_given
-from ccetl.statusline.line import parts_of_line
-from ccetl.statusline.readings import record_changes
+from ccetl.answers.statusline.given import read_given
+from ccetl.answers.statusline.line import parts_of_line
+from ccetl.answers.statusline.readings import record_changes
+from ccetl.base.errors import message_of
 from ccetl.store.location import root_at
 
 

@@ -4,12 +4,12 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from ccetl.errors import CcetlError
+from ccetl.base.errors import CcetlError
+from ccetl.base.host.paths import native
 from ccetl.formats.claude_code.client import ClaudeCode
 from ccetl.formats.client import Client
 from ccetl.formats.codex.client import Codex
 from ccetl.formats.status_line.client import StatusLine
-from ccetl.host.paths import native
 
 # From the loosest layout to the strictest: of those that take a path for a log's, the last is believed.
 CLIENTS: dict[str, Client] = {

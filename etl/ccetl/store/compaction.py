@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.store import disk
 from ccetl.store.cursor import latest
 from ccetl.store.folder import WarehouseFolder

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from ccetl.host.folders import is_packaged, local_app_data, xdg_folder
+from ccetl.base.host.folders import is_packaged, local_app_data, xdg_folder
 
 
 def default_root() -> Path:

@@ -13,8 +13,8 @@ from typing import Any
 
 import orjson
 
-from ccetl.config import Config, read_config
-from ccetl.errors import CcetlError, DamageError, UsageError
+from ccetl.base.config import Config, read_config
+from ccetl.base.errors import CcetlError, DamageError, UsageError
 from ccetl.store import disk
 from ccetl.store.charter import Forgotten
 from ccetl.store.generation import DRAFT_MARKER, FORMAT, Batch, Generation

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import orjson
 from xxhash import xxh3_64, xxh3_64_intdigest
 
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
 from ccetl.store import charter, disk
 from ccetl.store.charter import Charter, Forgotten, Lineage

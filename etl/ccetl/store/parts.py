@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor

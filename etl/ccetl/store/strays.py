@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ccetl.errors import DamageError
+from ccetl.base.errors import DamageError
 from ccetl.store import charter
 from ccetl.store.generation import TABLES, Generation
 

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ccetl.base.wording import counted
 from ccetl.cli import options
 from ccetl.cli.output.cells import dollars
 from ccetl.cli.output.findings import change_table, print_json, totals_in_words
 from ccetl.cli.output.page import PageFormat, Terminal, page_for
-from ccetl.query.filters import Filters
-from ccetl.wording import counted
+from ccetl.model.query.filters import Filters
 
 if TYPE_CHECKING:
-    from ccetl.insight.advice import Advice, Comparison
+    from ccetl.answers.insight.advice import Advice, Comparison
 
 _HOW_TO_READ = (
     "Each saving is for that change alone. They overlap, so do not add them.",
@@ -39,7 +39,7 @@ def advise(
 
     Example: ccetl advise --since 4w
     """
-    from ccetl.insight import advice
+    from ccetl.answers.insight import advice
 
     opened = options.opener(warehouse, exports)
     found = advice.advise(opened, filters) if changed_on is None else advice.compare(opened, filters, changed_on)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ccetl.base.errors import UsageError
 from ccetl.cli.options import FromOption, WarehouseOption, opener, with_filters
 from ccetl.cli.output.terminal import say, size_in_words, warn
-from ccetl.errors import UsageError
-from ccetl.query.filters import Filters
+from ccetl.model.query.filters import Filters
 
 
 @with_filters
@@ -32,7 +32,7 @@ def dashboard(
     """
     import webbrowser
 
-    from ccetl.dashboard.page import make_page
+    from ccetl.answers.dashboard.page import make_page
 
     file = Path(os.path.expanduser(file))
     _check_target(file)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from ccetl.answers.insight.session_command import session_command
+from ccetl.base.errors import UsageError
 from ccetl.cli import options
 from ccetl.cli.output.page import PageFormat, page_for
-from ccetl.errors import UsageError
-from ccetl.insight.session_command import session_command
-from ccetl.query.filters import Filters
+from ccetl.model.query.filters import Filters
 from ccetl.store.location import root_at
 
 
@@ -30,9 +30,9 @@ def explain(
 
     Example: ccetl explain --since this-month
     """
+    from ccetl.answers.insight import explanation
     from ccetl.cli.output.explanation import print_explanation
     from ccetl.cli.output.findings import print_json
-    from ccetl.insight import explanation
 
     if session_id is not None:
         if "session" in filters:

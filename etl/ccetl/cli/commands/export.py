@@ -7,10 +7,10 @@ from typer import Argument, Option
 
 import ccetl
 from ccetl.cli.options import JsonOption, LabelOption, WarehouseOption, with_filters
-from ccetl.cli.output.rows import to_json
 from ccetl.cli.output.summaries import print_export
 from ccetl.cli.output.terminal import say, warn
-from ccetl.query.filters import Filters
+from ccetl.cli.output.values import to_json
+from ccetl.model.query.filters import Filters
 from ccetl.store.folder import WarehouseFolder
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ def export(
 
 
 def _print_left_out(summary: "ExportSummary", warehouse: WarehouseFolder) -> None:
-    from ccetl.export.job import OWN_ALLOWED
-    from ccetl.query.library import shipped_views
+    from ccetl.model.query.library import shipped_views
+    from ccetl.share.export.job import OWN_ALLOWED
 
     if summary.left_out:
         say("Left out, unless you add --with-text:")

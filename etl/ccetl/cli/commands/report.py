@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ccetl.base.errors import UsageError
 from ccetl.cli.options import (
     FormatOption,
     FromOption,
@@ -17,8 +18,7 @@ from ccetl.cli.options import (
 from ccetl.cli.output.overview import print_overview
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note, warn
-from ccetl.errors import UsageError
-from ccetl.query.filters import Filters
+from ccetl.model.query.filters import Filters
 
 _TABLE_ROWS = 1000
 
@@ -48,9 +48,9 @@ def report(
 
     Example: ccetl report daily_usage --sort -day --limit 7
     """
-    from ccetl.query.connection import streamed
-    from ccetl.query.own_prices import unused_prices
-    from ccetl.query.picking import report_query
+    from ccetl.model.query.engine import streamed
+    from ccetl.model.query.report_query import report_query
+    from ccetl.model.query.unused_prices import unused_prices
 
     if view is None and (sort or columns or path):
         raise UsageError("--sort, --columns and --path need a view. `ccetl views` lists them.")

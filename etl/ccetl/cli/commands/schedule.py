@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
+from ccetl.base.errors import CcetlError
 from ccetl.cli.options import JsonOption, LabelOption, WarehouseOption
 from ccetl.cli.output.nightly import as_fields, in_words
-from ccetl.cli.output.rows import to_json
 from ccetl.cli.output.terminal import say, warn
-from ccetl.errors import CcetlError
+from ccetl.cli.output.values import to_json
 from ccetl.store.folder import WarehouseFolder
 
 if TYPE_CHECKING:
-    from ccetl.schedule.job import Job
+    from ccetl.jobs.schedule.job import Job
 
 schedule = Typer(
     help="Sync every night, on the platform's own scheduler.\n\nExample: ccetl schedule status", no_args_is_help=True
@@ -45,12 +45,12 @@ def install(
 
     Example: ccetl schedule install --at 02:30 --dry-run
     """
-    from ccetl.export.address import lasting_address
-    from ccetl.export.settings import check_label
-    from ccetl.schedule import manage
-    from ccetl.schedule.job import sync_job, time_of_day
-    from ccetl.schedule.sources import sources_to_name
-    from ccetl.sync import sources_in_force
+    from ccetl.jobs.schedule import manage
+    from ccetl.jobs.schedule.job import sync_job, time_of_day
+    from ccetl.jobs.schedule.sources import sources_to_name
+    from ccetl.jobs.sync import sources_in_force
+    from ccetl.share.export.address import lasting_address
+    from ccetl.share.export.settings import check_label
 
     check_label(label, has_export=bool(export))
     when, target = time_of_day(at), WarehouseFolder.at(warehouse)
@@ -80,7 +80,7 @@ def status(as_json: JsonOption = False, warehouse: _UnusedWarehouse = None) -> N
 
     Example: ccetl schedule status
     """
-    from ccetl.schedule import manage
+    from ccetl.jobs.schedule import manage
 
     installed = manage.find(warn)
     if as_json:
@@ -101,7 +101,7 @@ def remove(warehouse: _UnusedWarehouse = None) -> None:
 
     Example: ccetl schedule remove
     """
-    from ccetl.schedule import manage
+    from ccetl.jobs.schedule import manage
 
     names = manage.remove(warn)
     say(f"Removed the nightly job from {' and '.join(names)}." if names else "There is no nightly job to remove.")

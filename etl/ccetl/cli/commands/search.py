@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ccetl.base.wording import counted
 from ccetl.cli.options import FormatOption, LimitOption, WarehouseOption, listed, open_database, with_filters
 from ccetl.cli.output.cells import minute
 from ccetl.cli.output.layout import clip, clip_start, one_line, screen_width, width_of
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note, say
-from ccetl.query.filters import Filters
-from ccetl.wording import counted
+from ccetl.model.query.filters import Filters
 
 if TYPE_CHECKING:
-    from ccetl.recall.search import Hit, SessionHits
+    from ccetl.answers.recall.search import Hit, SessionHits
 
 _SCREEN_ROWS = 50
 _SNIPPET_PARTS = 3  # The last fields of a row.
@@ -44,7 +44,7 @@ def search(
 
     Example: ccetl search retry webhook --sessions --since 8w
     """
-    from ccetl.recall.search import Hit, Search, SessionHits
+    from ccetl.answers.recall.search import Hit, Search, SessionHits
 
     asked = Search(words, listed(kinds))
     most = limit or (_SCREEN_ROWS if output is Format.TABLE else None)

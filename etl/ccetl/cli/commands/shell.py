@@ -13,11 +13,11 @@ from typing import NoReturn
 
 from typer import Exit
 
+from ccetl.base.errors import CcetlError, message_of
 from ccetl.cli.options import FromOption, TimezoneOption, WarehouseOption, open_database
 from ccetl.cli.output.terminal import warn
-from ccetl.errors import CcetlError, message_of
-from ccetl.query.catalog import CatalogBusyError, open_catalog, refresh_catalog
-from ccetl.query.quoting import literal
+from ccetl.model.query.catalog import CatalogBusyError, open_catalog, refresh_catalog
+from ccetl.model.query.quoting import literal
 from ccetl.store.folder import WarehouseFolder
 
 
@@ -28,7 +28,7 @@ def shell(timezone: TimezoneOption = None, exports: FromOption = None, warehouse
     """
     program = _find_duckdb()
     if exports is not None:
-        from ccetl.team.database import TeamDatabase
+        from ccetl.share.team.database import TeamDatabase
 
         home = WarehouseFolder.at(warehouse)
         team = TeamDatabase(exports, home, {"timezone": timezone}, warn, is_lasting=True, is_on_disk=True)
@@ -67,7 +67,7 @@ def _find_duckdb() -> str:
 @contextmanager
 def _catalog_arguments(home: WarehouseFolder) -> Iterator[list[str]]:
     """What the shell is to open: the catalog, brought up to date, or a stand-in while another program holds that."""
-    from ccetl.query.stand_in import can_be_read, stand_in_catalog
+    from ccetl.model.query.temporary_catalog import can_be_read, stand_in_catalog
 
     if (flags := _refresh(home)) is not None:
         yield [*flags, str(home.catalog)]

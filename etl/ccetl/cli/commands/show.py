@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from ccetl.base.wording import counted
 from ccetl.cli.options import FormatOption, TimezoneOption, WarehouseOption, open_database
 from ccetl.cli.output.cells import dollars, minute
 from ccetl.cli.output.layout import one_line, screen_width, start_of
-from ccetl.cli.output.rows import Format, as_fenced, as_markdown, print_rows
+from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import inert, note, say
-from ccetl.wording import counted
+from ccetl.cli.output.values import as_fenced, as_markdown
 
 if TYPE_CHECKING:
-    from ccetl.recall.conversation import Entry
-    from ccetl.recall.resuming import Resumption
+    from ccetl.answers.recall.conversation import Entry
+    from ccetl.answers.recall.resuming import Resumption
 
 _MARKDOWN_LINE = 160
 
@@ -34,8 +35,8 @@ def show(
 
     Example: ccetl show 3f2a --format markdown
     """
-    from ccetl.recall.conversation import Conversation, Entry
-    from ccetl.recall.resuming import resumption
+    from ccetl.answers.recall.conversation import Conversation, Entry
+    from ccetl.answers.recall.resuming import resumption
 
     with open_database(warehouse, {"timezone": timezone}) as database:
         conversation = Conversation(database, session)

@@ -17,7 +17,7 @@ def skill(
 
     Example: ccetl skill --install
     """
-    from ccetl.skill.text import install, skill_text
+    from ccetl.answers.skill.text import install, skill_text
 
     text = skill_text(WarehouseFolder.at(warehouse).root)
     say(f"Wrote {install(text)}. Install it again after you upgrade ccetl." if should_install else text.rstrip())

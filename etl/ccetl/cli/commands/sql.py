@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ccetl.base.errors import UsageError
 from ccetl.cli.options import FormatOption, FromOption, WarehouseOption, open_database, with_filters
 from ccetl.cli.output.rows import Format, print_result
-from ccetl.errors import UsageError
-from ccetl.query.filters import Filters, require_utf8
+from ccetl.model.query.filters import Filters, require_utf8
 
 
 @with_filters

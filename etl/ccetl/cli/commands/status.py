@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from ccetl.base.errors import CcetlError
+from ccetl.base.wording import age_in_words, counted
 from ccetl.cli.options import JsonOption, WarehouseOption
 from ccetl.cli.output import nightly
-from ccetl.cli.output.rows import to_json
 from ccetl.cli.output.terminal import say, size_in_words, warn
-from ccetl.errors import CcetlError
+from ccetl.cli.output.values import to_json
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.sync_log import SyncRecord
-from ccetl.wording import age_in_words, counted
 
 if TYPE_CHECKING:
-    from ccetl.status import Source, Status
+    from ccetl.jobs.status import Source, Status
 
 
 def status(
@@ -31,7 +31,7 @@ def status(
 
     Example: ccetl status
     """
-    from ccetl.status import status_of
+    from ccetl.jobs.status import status_of
 
     target = WarehouseFolder.at(warehouse)
     found = status_of(target, timedelta(hours=max_age_hours))

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ccetl.base.wording import counted
 from ccetl.cli import options
 from ccetl.cli.output.cells import dollars, minute
 from ccetl.cli.output.layout import hanging, one_line, screen_width, start_of
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note, say
-from ccetl.query.filters import Filters
-from ccetl.wording import counted
+from ccetl.model.query.filters import Filters
 
 if TYPE_CHECKING:
-    from ccetl.recall.agent_tree import Agent
+    from ccetl.answers.recall.agent_tree import Agent
 
 _TOKEN_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _COLUMNS = (
@@ -40,7 +40,7 @@ def subagents(
 
     Example: ccetl subagents --lost
     """
-    from ccetl.recall.agent_tree import agents_in, select
+    from ccetl.answers.recall.agent_tree import agents_in, select
 
     with options.open_database(warehouse, filters) as database:
         selection = select(database, session)

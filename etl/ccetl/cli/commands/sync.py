@@ -9,9 +9,9 @@ from typer import Argument, Exit, Option
 import ccetl
 from ccetl.cli.options import JsonOption, LabelOption, WarehouseOption
 from ccetl.cli.output.progress import progress_bar
-from ccetl.cli.output.rows import to_json
 from ccetl.cli.output.summaries import print_export, print_sync
 from ccetl.cli.output.terminal import complain, say, warn
+from ccetl.cli.output.values import to_json
 
 
 def sync(
@@ -37,7 +37,7 @@ def sync(
 
     Example: ccetl sync ~/.claude ~/.codex ~/captures
     """
-    from ccetl.schedule import old_jobs
+    from ccetl.jobs.schedule import old_jobs
 
     if paths and old_jobs.is_running():
         paths = None

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Argument
 
+from ccetl.base.errors import CcetlError
 from ccetl.cli.options import FormatOption, WarehouseOption, open_database
 from ccetl.cli.output.layout import hanging, pad, screen_width, width_of
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import say, warn
-from ccetl.errors import CcetlError
-from ccetl.query.library import View, all_views, own_views, public_view
-from ccetl.query.quoting import identifier
+from ccetl.model.query.library import View, all_views, own_views, public_view
+from ccetl.model.query.quoting import identifier
 from ccetl.store.folder import WarehouseFolder
 
 

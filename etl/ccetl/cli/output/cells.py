@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from ccetl.cli.output.rows import as_text
+from ccetl.cli.output.values import as_text
 
 # These also match what DuckDB calls an unnamed column, such as sum(cost_usd).
 _COUNT = re.compile(r"count\w*\(")

@@ -8,7 +8,7 @@ from ccetl.cli.output.findings import change_table, totals_in_words
 from ccetl.cli.output.page import Table, Terminal
 
 if TYPE_CHECKING:
-    from ccetl.insight.explanation import Explanation
+    from ccetl.answers.insight.explanation import Explanation
 
 Row = dict[str, Any]
 _MOST_ROWS = 5

@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from ccetl.answers.insight.change import TITLES, Change, Part, rounded
+from ccetl.base.wording import counted
 from ccetl.cli.output.cells import dollars
 from ccetl.cli.output.page import Table
-from ccetl.cli.output.rows import to_json
 from ccetl.cli.output.terminal import say
-from ccetl.insight.change import TITLES, Change, Part, rounded
-from ccetl.wording import counted
+from ccetl.cli.output.values import to_json
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance

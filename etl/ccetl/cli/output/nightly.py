@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ccetl.schedule.manage import Installed
+    from ccetl.jobs.schedule.manage import Installed
 
 
 def in_words(installed: "Installed | None") -> str:

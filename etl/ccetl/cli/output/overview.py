@@ -3,14 +3,14 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from ccetl.base.wording import counted
 from ccetl.cli.output.cells import dollars, minute, percent
 from ccetl.cli.output.layout import hanging, screen_width
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import say
-from ccetl.wording import counted
 
 if TYPE_CHECKING:
-    from ccetl.query.database import Database
+    from ccetl.model.query.database import Database
 
 _TOP_TOOLS = 5
 _TOOL_COLUMNS = ("tool_name", "calls", "errors", "denials", "error_rate")

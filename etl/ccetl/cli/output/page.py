@@ -7,8 +7,8 @@ from enum import StrEnum
 from itertools import zip_longest
 
 from ccetl.cli.output.layout import clip, clip_start, hanging, one_line, pad, screen_width, width_of
-from ccetl.cli.output.rows import as_fenced, as_markdown
 from ccetl.cli.output.terminal import say
+from ccetl.cli.output.values import as_fenced, as_markdown
 
 _GAP, _GLUE = "  ", "\N{NO-BREAK SPACE}"
 _BESIDE_WIDTH = 78  # From here on, two tables fit side by side.

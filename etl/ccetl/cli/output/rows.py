@@ -1,26 +1,22 @@
 """Prints rows as JSON, CSV, Markdown or a table."""
 
 import csv
-import json
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import date, time
-from decimal import Decimal
 from enum import StrEnum
 from itertools import chain, count
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from ccetl.cli.output.terminal import inert
+from ccetl.cli.output.values import as_markdown, as_text, to_json
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = Sequence[Any]
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_MARKDOWN_SYNTAX = re.compile(r"[\\|`*\[\]<>&~]|(?<!\w)_|_(?!\w)")
 
 
 class Format(StrEnum):
@@ -31,7 +27,7 @@ class Format(StrEnum):
 
 
 def print_result(result: "DuckDBPyConnection", output: Format) -> None:
-    from ccetl.query.connection import streamed
+    from ccetl.model.query.engine import streamed
 
     print_rows([column[0] for column in result.description or ()], streamed(result), output)
 
@@ -48,27 +44,6 @@ def print_rows(names: Sequence[str], rows: Iterable[Row], output: Format) -> Non
             from ccetl.cli.output.table import print_table
 
             print_table(names, rows)
-
-
-def to_json(value: object) -> str:
-    """Control codes are escaped by JSON itself; the others that a terminal obeys are escaped here."""
-    text = json.dumps(_plain(value), ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
-def as_markdown(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", inert(text))
-
-
-def as_text(value: object) -> str:
-    plain = _plain(value)
-    return "" if plain is None else plain if isinstance(plain, str) else to_json(plain)
-
-
-def as_fenced(text: str) -> str:
-    """A Markdown block that shows the text as it is, and that nothing in the text can close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
 
 
 def _print_json(names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -110,21 +85,3 @@ def _print_markdown(names: Sequence[str], rows: Iterable[Row]) -> None:
 
     sys.stdout.write(line(names) + "|" + "---|" * len(names) + "\n")
     sys.stdout.writelines(map(line, rows))
-
-
-def _plain(value: object) -> Any:
-    match value:
-        case None | bool() | int() | str():
-            return value
-        case float() | Decimal():
-            return float(value) if math.isfinite(value) else None
-        case date() | time():
-            return value.isoformat()
-        case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_plain(item) for item in value]
-        case bytes():
-            return value.decode(errors="backslashreplace")
-        case _:
-            return str(value)

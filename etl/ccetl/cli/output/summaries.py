@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ccetl.base.wording import counted
 from ccetl.cli.output.terminal import say, size_in_words
-from ccetl.wording import counted
 
 if TYPE_CHECKING:
     from ccetl import ExportSummary, SyncSummary

@@ -5,8 +5,8 @@ import re
 import string
 import struct
 
+from ccetl.base.host.paths import native
 from ccetl.formats.client import Placement, Role, StoredFile
-from ccetl.host.paths import native
 
 MAX_FOLDER_NAME = 200
 _BASE_36 = string.digits + string.ascii_lowercase

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ccetl.host.folders import application_folders
-from ccetl.host.paths import native, real_path
+from ccetl.base.host.folders import application_folders
+from ccetl.base.host.paths import native, real_path
 
 _FOLDER_NAMES = {".claude", "ClaudeAgentConfig"}
 _DESKTOP_APPS = ("Claude", "Claude-3p")

@@ -5,8 +5,8 @@ from ccetl.formats.claude_code.line import Line
 from ccetl.formats.claude_code.tools import server_named
 from ccetl.formats.claude_code.usage import counts_of, is_refusal_billed, iterations_billed_apart
 from ccetl.formats.fields import Record, as_record, as_text, blocks_of, shape_of, text_of
+from ccetl.formats.model_names import canonical_model, is_regional
 from ccetl.formats.rows import CallLine, key_of
-from ccetl.pricing.models import canonical_model, is_regional
 
 _SYNTHETIC_MODEL = "<synthetic>"
 _REMEMBERED_SIDE_CALLS = 64

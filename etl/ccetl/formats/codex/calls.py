@@ -3,8 +3,8 @@
 from ccetl.formats.codex import turns
 from ccetl.formats.codex.line import Carry, Line, remember, short_name
 from ccetl.formats.fields import Record, as_count, as_number, as_record, as_text
+from ccetl.formats.model_names import canonical_model
 from ccetl.formats.rows import CallLine, key_of
-from ccetl.pricing.models import canonical_model
 
 _COUNTS = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
 _NO_USAGE = [0, 0, 0, 0]

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from ccetl.base.host.paths import native, real_path
 from ccetl.formats.client import Client, Opening, Parsed, Placement, Role, StoredFile
 from ccetl.formats.fields import Record, as_record, as_text
 from ccetl.formats.rows import Rows
-from ccetl.host.paths import native, real_path
 
 _LOG_FOLDERS = ("sessions", "archived_sessions")
 _SURE_SIGNS = {"auth.json", "session_index.jsonl"}

@@ -1,0 +1,89 @@
+"""Gathers what the page holds: the rows of each query, filed by the repository and the period that they are for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from ccetl.answers.dashboard import comparison
+from ccetl.answers.dashboard.commands import Commands
+from ccetl.answers.dashboard.periods import Period, periods_of
+from ccetl.answers.dashboard.workbench import Workbench
+
+Rows = dict[str, list[tuple[Any, ...]]]  # By query.
+
+_OF_SESSIONS = ("sessions", "contexts")
+_ADVICE_COLUMNS = ["action", "saving_usd", "basis", "is_bound", "how", "evidence", "trade_off"]
+
+
+@dataclass
+class Repository:
+    """The one with no name is all of them together."""
+
+    name: str | None
+    flags: str
+    answers: Rows = field(default_factory=lambda: defaultdict(list))
+    periods: dict[int, Rows] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
+
+
+class Answers:
+    def __init__(self, workbench: Workbench, commands: Commands, today: date) -> None:
+        self._workbench, self._commands, self._today = workbench, commands, today
+        self.columns: dict[str, list[str]] = {}
+        self._make_choices()
+        workbench.keep("_peaks")
+        for name in workbench.queries_in("by_choice"):
+            for row in self._asked(name, keys=2):
+                self.repositories[row[0]].periods[row[1]][name].append(row[2:])
+        for name in workbench.queries_in("by_repository"):
+            for row in self._asked(name, keys=1):
+                self.repositories[row[0]].answers[name].append(row[1:])
+        self.whole: Rows = {name: self._asked(name) for name in workbench.queries_in("whole", "team")}
+
+    def total(self, column: str) -> Any:
+        """Of all time and all repositories. None if there is no prompt or call."""
+        rows = self.repositories[0].periods[0].get("totals")
+        return rows[0][self.columns["totals"].index(column)] if rows else None
+
+    def add_advice(self, advice: Iterable[dict[str, Any]]) -> None:
+        self.columns["advice"] = _ADVICE_COLUMNS
+        self.whole["advice"] = [tuple(row[column] for column in _ADVICE_COLUMNS) for row in advice]
+
+    def add_changes(self, drivers: Iterable[dict[str, Any]]) -> None:
+        """With no start, the whole page has no period before it, and the first period that has one stands in."""
+        comparisons, self.columns["change"] = comparison.Comparisons(drivers), comparison.COLUMNS
+        first, last = self._commands.filtered_days()
+        whole = [Period("", first, last or max(self._today, first))] if first else self.periods
+        for repository in self.repositories:
+            for number, rows in repository.periods.items():
+                rows["change"] = comparisons.first_of(repository.name, [self.periods[number]] if number else whole)
+
+    def describe_sessions(self, *, with_titles: bool) -> None:
+        """Adds a title, and the command that opens it, to each row about a session. Its id is the row's first value."""
+        choices = [rows for repository in self.repositories for rows in repository.periods.values()]
+        lists = [rows[name] for rows in choices for name in _OF_SESSIONS if name in rows]
+        ids = {row[0] for rows in lists for row in rows} - {None}
+        titles = dict(self._workbench.ask("titles", {"ids": list(ids)}).rows) if with_titles and ids else {}
+        described = {key: (titles.get(key), self._commands.opening(key)) for key in ids}
+        for rows in lists:
+            rows[:] = [(*row, *described.get(row[0], (None, None))) for row in rows]
+        for name in _OF_SESSIONS:
+            self.columns[name] += ["title", "command"]
+
+    def _make_choices(self) -> None:
+        bench = self._workbench
+        bench.keep("_activity")
+        days = [day for (day,) in bench.ask("days").rows]
+        self.periods = periods_of(days, self._today, *self._commands.filtered_days())
+        bench.keep("_periods", {end: [getattr(period, end) for period in self.periods] for end in ("since", "until")})
+        bench.keep("_places")
+        bench.define_macros()
+        ((names, self.repository_count),) = bench.ask("repositories").rows
+        self.repositories = [Repository(name, self._commands.repository_flags(name)) for name in [None, *names]]
+
+    def _asked(self, name: str, keys: int = 0) -> list[tuple[Any, ...]]:
+        """The first `keys` columns say where a row is filed."""
+        table = self._workbench.ask(name)
+        self.columns[name] = table.columns[keys:]
+        return table.rows

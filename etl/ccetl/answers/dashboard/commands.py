@@ -1,0 +1,58 @@
+"""The flags with which a command gives the numbers that the page shows."""
+
+from dataclasses import asdict
+from datetime import date, datetime
+
+from ccetl.answers.dashboard.periods import Period
+from ccetl.answers.insight.session_command import session_command
+from ccetl.base.host.shell import command_line
+from ccetl.model.query.database import Database
+from ccetl.model.query.filters import zone_named
+from ccetl.model.query.scope import Scope
+from ccetl.store.location import root_at
+
+_CHOSEN_ON_THE_PAGE = ("since", "until", "repository")
+
+
+class Commands:
+    """A span such as 7d is written as the moment that it stood for, so the flags mean the same tomorrow."""
+
+    def __init__(self, database: Database, scope: Scope, timezone: str | None) -> None:
+        self._scope, self._zone, self._exports = scope, zone_named(database.timezone), database.exports
+        root = database.warehouse.root
+        self._warehouse = None if self._exports or root == root_at(None) else root
+        # Those who share exports do not share a time zone.
+        self._timezone = database.timezone if timezone or self._exports else None
+
+    def constant_flags(self) -> str:
+        filters = {name: value for name, value in asdict(self._scope).items() if name not in _CHOSEN_ON_THE_PAGE}
+        return flags({**filters, "timezone": self._timezone, "from": self._exports, "warehouse": self._warehouse})
+
+    def period_flags(self, period: Period) -> str:
+        """Of the period's end and the page's own filter, the narrower holds."""
+        first, last = self.filtered_days()
+        since = period.since if period.since and (first is None or first < period.since) else self._scope.since
+        until = period.until if period.until and (last is None or period.until < last) else self._scope.until
+        return flags({"since": since, "until": until})
+
+    def repository_flags(self, repository: str | None) -> str:
+        return flags({"repository": self._scope.repository if repository is None else repository})
+
+    def opening(self, session_id: str) -> str:
+        return session_command(session_id, self._warehouse, self._exports)
+
+    def filtered_days(self) -> tuple[date | None, date | None]:
+        """The days on which the page's own filters begin and end."""
+        return self._day_of(self._scope.since), self._day_of(self._scope.until)
+
+    def _day_of(self, moment: date | None) -> date | None:
+        if isinstance(moment, datetime):
+            return (moment.astimezone(self._zone) if moment.tzinfo else moment).date()
+        return moment
+
+
+def flags(values: dict[str, object]) -> str:
+    given = {name: value.isoformat() if isinstance(value, date) else value for name, value in values.items()}
+    return command_line(
+        [word for name, value in given.items() if value is not None for word in (f"--{name}", str(value))]
+    )

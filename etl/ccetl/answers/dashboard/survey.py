@@ -1,0 +1,80 @@
+"""Puts all the page's questions to a warehouse, or to a team's exports."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from datetime import date, datetime
+from typing import Any
+
+from ccetl.answers.dashboard.answers import Answers
+from ccetl.answers.dashboard.commands import Commands
+from ccetl.answers.dashboard.workbench import Workbench, query_text
+from ccetl.answers.insight.advice import advice_in
+from ccetl.model.query.database import Database, Opener
+from ccetl.model.query.filters import Filters, zone_named
+from ccetl.model.query.scope import Scope
+
+MOST_ADVISED_CALLS = 1_000_000  # Advice replays every call, and holds them all in memory.
+
+
+@dataclass
+class Survey:
+    answers: Answers
+    today: date
+    nothing: str | None  # Why there is nothing to show.
+    facts: dict[str, Any]  # What else the page's script needs.
+
+
+def survey(opened: Opener, filters: Filters, *, with_titles: bool) -> Survey:
+    with ThreadPoolExecutor(1) as pool, opened(filters) as database:
+        scope, timezone = database.scope, database.timezone
+        today = datetime.now(zone_named(timezone)).date()
+        commands, workbench = Commands(database, scope, filters.get("timezone")), Workbench(database)
+        unadvised: list[str] = []
+        calls = workbench.ask("calls").rows[0][0]
+        advice = None
+        if 0 < calls <= MOST_ADVISED_CALLS:
+            database.keep("usage", without=["message_id", "request_id"], for_cursors=True)
+            # Much of the time that advice takes is planning, which uses one core.
+            advice = pool.submit(advice_in, database, unadvised)
+        answers = Answers(workbench, commands, today)
+        answers.describe_sessions(with_titles=with_titles)
+        if "drivers" not in workbench.lacks:
+            answers.add_changes(
+                _undated_drivers(opened, filters) if scope.since or scope.until else workbench.rows("drivers")
+            )
+        answers.add_advice(advice.result() if advice else [])
+        nothing = _why_nothing(database) if answers.total("calls") is None else None
+    facts = {
+        "timezone": timezone,
+        "filters": _in_words(scope),
+        "flags": commands.constant_flags(),
+        "periods": [asdict(period) | {"flags": commands.period_flags(period)} for period in answers.periods],
+        "is_from_exports": database.exports is not None,
+        "lacks": workbench.lacks,
+        "unadvised": unadvised,
+        "is_too_large_for_advice": calls > MOST_ADVISED_CALLS,
+        "nothing": nothing,
+    }
+    return Survey(answers, today, nothing, facts)
+
+
+def _undated_drivers(opened: Opener, filters: Filters) -> list[dict[str, Any]]:
+    """The period before can lie outside the page's own dates."""
+    with opened({**filters, "since": None, "until": None}) as database:
+        return database.rows(query_text("working/drivers"))
+
+
+def _in_words(scope: Scope) -> list[str]:
+    given = {name: value for name, value in asdict(scope).items() if value is not None}
+    return [
+        f"{name} {value.isoformat(' ', 'minutes') if isinstance(value, datetime) else value}"
+        for name, value in given.items()
+    ]
+
+
+def _why_nothing(database: Database) -> str:
+    if database.scope != Scope():
+        return "No prompt or call matches these filters."
+    if database.exports:
+        return "The exports hold no prompt or call."
+    return "The warehouse is empty. Load your logs with `ccetl sync`."

@@ -1,0 +1,97 @@
+"""Where the money went, in a period or in one session."""
+
+from dataclasses import dataclass, field
+
+from ccetl.answers.insight.change import Change, change_between
+from ccetl.answers.insight.periods import Period
+from ccetl.answers.insight.survey import Row, calendar_of, drivers_in, query, remarks_on, rows_or_left_out, totals_in
+from ccetl.base.errors import NotExportedError
+from ccetl.base.wording import counted
+from ccetl.model.query.database import Opener
+from ccetl.model.query.filters import Filters
+from ccetl.model.query.ids import complete
+
+_SPENDING = {
+    "token_kind": "from cost_by_token_kind",
+    "context_size": "from cost_by_context_size",
+    "model": "select model, calls, cost_usd from cost_by_model",
+    "repository": "select repository, calls, cost_usd from cost_by_repository",
+    "agent_type": "select agent_type, calls, cost_usd from cost_by_agent_type",
+    "effort": "from cost_by_effort",
+    "skill": "from cost_by_skill",
+    "mcp_server": "from cost_by_mcp_server",
+}
+_SESSIONS = "select session_id, title, project, first_ts, calls, cost_usd from cost_by_session limit 5"
+_LOADED = "select kind, name, uses, estimated_tokens, estimated_cost_usd from context_sources"
+
+
+@dataclass
+class Explanation:
+    """What `ccetl explain --format json` prints. Each list holds the rows of the view that the manual names."""
+
+    period: Period
+    totals: Row
+    cost_by: dict[str, list[Row]] = field(default_factory=dict)
+    sessions: list[Row] = field(default_factory=list)
+    period_before: Period | None = None
+    change: Change | None = None
+    session_id: str | None = None  # With it come the four below.
+    turns: list[Row] = field(default_factory=list)
+    context: list[Row] = field(default_factory=list)
+    loaded: list[Row] = field(default_factory=list)
+    cache_misses: list[Row] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def explain(opened: Opener, filters: Filters) -> Explanation:
+    """With a session among the filters, the period is by default all of it."""
+    session_id = None
+    if (start := filters.get("session")) is not None:
+        with opened({"timezone": filters.get("timezone")}) as everything:
+            ids = [row["session_id"] for row in everything.rows("select session_id from sessions")]
+        session_id = complete(start, ids, "session", "`ccetl report sessions` lists them.")
+        filters = {**filters, "session": session_id}
+    calendar = calendar_of(opened, filters)
+    period = calendar.asked if session_id else calendar.period
+    left_out: list[str] = []
+    with opened(period.within(filters)) as database:
+
+        def rows(subject: str, sql: str) -> list[Row]:
+            return rows_or_left_out(database, sql, subject.replace("_", " "), left_out)
+
+        totals = totals_in(database)
+        found = Explanation(period, totals, session_id=session_id)
+        if totals["calls"]:
+            found.cost_by = {name: rows(f"cost by {name}", sql) for name, sql in _SPENDING.items()}
+            found.sessions = rows("sessions", _SESSIONS)
+            if totals["calls_without_rates"]:
+                found.cost_by["token_kind"] = []
+                left_out.append("cost by token kind")
+            if database.exports and any(row["skill"] for row in found.cost_by["skill"]):
+                found.remarks.append("Exports without text give each skill a stand-in for its name.")
+        if totals["calls"] and session_id:
+            found.turns = rows("turns", query("turns"))
+            found.context = rows("what filled the context", "from context_by_origin")
+            found.loaded = rows("what was loaded", _LOADED)
+            found.cache_misses = rows("cache misses", "from cache_miss_causes")
+        elif totals["calls"]:
+            found.period_before = calendar.before(period)
+            try:
+                earlier = drivers_in(opened, filters, found.period_before)
+                _compare(found, earlier, database.rows("from daily_cost_drivers"))
+            except NotExportedError:
+                left_out.append("the change against the period before")
+    found.remarks = [*remarks_on(totals, left_out), *found.remarks, *calendar.remarks(period)]
+    if found.change and found.period_before and found.period_before.starts_before(calendar.days[0]):
+        found.remarks.append(f"The first call is from {calendar.days[0]}, so the period before may be incomplete.")
+    if others := totals["other_client_calls"]:
+        found.remarks.append(f"Cache misses are not known for the {counted(others, 'call')} of Codex.")
+    return found
+
+
+def _compare(found: Explanation, earlier: list[Row], later: list[Row]) -> None:
+    found.change = change_between(earlier, later)
+    if found.change is None and found.totals["cost_usd"] is not None:
+        found.remarks.append("There are no priced calls in a period before, to compare with.")
+    if unpriced := sum(day["unpriced_calls"] for day in earlier):
+        found.remarks.append(f"The period before had {counted(unpriced, 'call')} with no price.")

@@ -1,0 +1,81 @@
+"""Which period is explained, and which one it is set against."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from ccetl.base.wording import counted
+from ccetl.model.query.filters import Filters
+
+DEFAULT_DAYS = 7
+_DAY, _TICK = timedelta(days=1), timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Both ends are included, and None is an open end."""
+
+    since: date | None = None
+    until: date | None = None
+    days_with_calls: int | None = None  # Where it was picked by them.
+
+    def __str__(self) -> str:
+        ends = (self.since, self.until)
+        since, until = (f"{end:%Y-%m-%d %H:%M}" if isinstance(end, datetime) else end for end in ends)
+        if since and until:
+            span = str(since) if since == until else f"{since} to {until}"
+        else:
+            span = f"since {since}" if since else f"until {until}" if until else "all time"
+        return f"{span} ({counted(self.days_with_calls, 'day')} with calls)" if self.days_with_calls else span
+
+    def starts_before(self, day: date) -> bool:
+        return self.since is None or _day_of(self.since) < day
+
+    def is_reversed(self, zone: tzinfo) -> bool:
+        if self.since is None or self.until is None:
+            return False
+        return _moment(self.since, time.min, zone) > _moment(self.until, time.max, zone)
+
+    def within(self, filters: Filters) -> Filters:
+        return {**filters, "since": self.since, "until": self.until}
+
+
+def last_days(days: Sequence[date], until: date | None = None) -> Period | None:
+    """The last seven of the days that have calls, which are given in order."""
+    picked = [day for day in days if day <= _day_of(until or date.max)][-DEFAULT_DAYS:]
+    if not picked:
+        return None
+    return Period(picked[0], until if isinstance(until, datetime) else picked[-1], len(picked))
+
+
+def period_before(since: date, until: date | None, zone: tzinfo) -> Period | None:
+    """One of the same length, that ends where this one begins. An open end is now."""
+    now = datetime.now(zone)
+    try:
+        if isinstance(since, datetime) or isinstance(until, datetime):
+            start = _moment(since, time.min, zone)
+            length = _moment(until or now, time.max, zone) - start
+            return Period(start - length, start - _TICK) if length > _TICK else None
+        length = (until or now.date()) - since + _DAY
+        return Period(since - length, since - _DAY) if length >= _DAY else None
+    except OverflowError:
+        return None
+
+
+def on_clock(when: date | None, zone: tzinfo) -> date | None:
+    """So that a time such as 12h is shown, and falls on a day, as the zone has it."""
+    with suppress(OverflowError):
+        if isinstance(when, datetime) and when.tzinfo:
+            return when.astimezone(zone)
+    return when
+
+
+def _moment(when: date, of_day: time, zone: tzinfo) -> datetime:
+    """A day stands for one time of it, on the clock of the zone."""
+    given = when if isinstance(when, datetime) else datetime.combine(when, of_day)
+    return given if given.tzinfo else given.replace(tzinfo=zone)
+
+
+def _day_of(when: date) -> date:
+    return when.date() if isinstance(when, datetime) else when

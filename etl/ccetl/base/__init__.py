@@ -1,0 +1,1 @@
+"""What every other part needs, and that knows nothing of logs."""

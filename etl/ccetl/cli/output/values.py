@@ -1,0 +1,51 @@
+"""One value as JSON, Markdown or plain text."""
+
+import json
+import math
+import re
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from ccetl.cli.output.terminal import inert
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\|`*\[\]<>&~]|(?<!\w)_|_(?!\w)")
+
+
+def to_json(value: object) -> str:
+    """Control codes are escaped by JSON itself; the others that a terminal obeys are escaped here."""
+    text = json.dumps(_plain(value), ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def as_markdown(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", inert(text))
+
+
+def as_text(value: object) -> str:
+    plain = _plain(value)
+    return "" if plain is None else plain if isinstance(plain, str) else to_json(plain)
+
+
+def as_fenced(text: str) -> str:
+    """A Markdown block that shows the text as it is, and that nothing in the text can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _plain(value: object) -> Any:
+    match value:
+        case None | bool() | int() | str():
+            return value
+        case float() | Decimal():
+            return float(value) if math.isfinite(value) else None
+        case date() | time():
+            return value.isoformat()
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case bytes():
+            return value.decode(errors="backslashreplace")
+        case _:
+            return str(value)

@@ -1,1 +1,0 @@
-"""Finds the files to load."""

@@ -1,0 +1,1 @@
+"""Finds the logs, and moves their new bytes into the store."""

@@ -1,0 +1,100 @@
+"""Lists the files under the sources, each once, without opening any."""
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ccetl.base.host.paths import native, real_path, was_deleted
+from ccetl.formats.registry import CLIENTS, explain_unread, owner_of
+
+
+class Found(NamedTuple):
+    path: str  # Absolute, with links resolved and forward slashes.
+    root: str
+    size: int
+    mtime_ns: int
+    seen_at: str  # The same through any linked folders, whose names show the layout.
+    client: str | None = None  # The client whose own folder it lies in.
+    is_named: bool = False  # The user named this very file, so its suffix does not matter.
+
+
+@dataclass
+class Listing:
+    files: dict[str, Found] = field(default_factory=dict)
+    paths_by_source: dict[Path, list[str]] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    guesses: list[str] = field(default_factory=list)  # Warnings about folders that were read only in part.
+
+
+def list_files(sources: Iterable[Path], *, skip: Path) -> Listing:
+    listing = Listing()
+    inodes: dict[tuple[int, int], str] = {}
+    roots = {source: real_path(source) for source in sources}
+    for source, root in roots.items():
+        paths = listing.paths_by_source.setdefault(source, [])
+        for found, stat in _walk(root, _seen_at(source), real_path(skip), roots.values(), listing):
+            # Hard links share an inode. Windows lists every file with inode 0.
+            first = inodes.setdefault((stat.st_dev, stat.st_ino), found.path) if stat.st_ino else found.path
+            paths.append(first)
+            if first == found.path and (found.is_named or first not in listing.files):
+                listing.files[first] = found
+    return listing
+
+
+def unless_deleted(path: str, error: OSError) -> dict[str, str]:
+    """Why a path is unreadable. Clients delete their logs at any time, and that is no error."""
+    return {} if was_deleted(path, error) else {path: str(error.strerror)}
+
+
+def _seen_at(source: Path) -> str:
+    is_log_folder = any(client.is_log_folder(source.name) for client in CLIENTS.values())
+    return f"{real_path(source.parent)}/{source.name}" if is_log_folder else real_path(source)
+
+
+def _walk(
+    root: str, seen_root: str, skip: str, roots: Collection[str], listing: Listing
+) -> Iterable[tuple[Found, os.stat_result]]:
+    if os.path.isfile(native(root)):
+        stat = os.stat(native(root))
+        yield Found(root, os.path.dirname(root), stat.st_size, stat.st_mtime_ns, root, is_named=True), stat
+        return
+    folders: list[tuple[str, str, str | None]] = [(root, seen_root, None)]
+    visited = {skip}
+    while folders:
+        folder, seen_folder, client = folders.pop()
+        if folder in visited:
+            continue
+        visited.add(folder)
+        entries = _entries(folder, listing)
+        if owned := owner_of(folder, entries):
+            owner, wanted = owned
+            if not (owner.is_read_unasked or folder in roots):
+                listing.guesses += [explain_unread(owner, folder)] if any(name in entries for name in wanted) else []
+                continue
+            listing.guesses += filter(None, [owner.explain_guess(folder, entries)])
+            client, entries = owner.name, {name: entries[name] for name in wanted if name in entries}
+        for entry in entries.values():
+            try:
+                path = real_path(entry.path) if entry.is_symlink() else f"{folder}/{entry.name}"
+                if entry.is_dir():
+                    folders.append((path, f"{seen_folder}/{entry.name}", client))
+                elif entry.is_file():
+                    stat = entry.stat()
+                    # A link to a file is judged by its target, or one in a session's folder could store anything.
+                    seen_at = path if entry.is_symlink() else f"{seen_folder}/{entry.name}"
+                    yield Found(path, seen_root, stat.st_size, stat.st_mtime_ns, seen_at, client), stat
+            except OSError as error:
+                listing.unreadable |= unless_deleted(f"{folder}/{entry.name}", error)
+
+
+def _entries(folder: str, listing: Listing) -> dict[str, os.DirEntry[str]]:
+    try:
+        with os.scandir(native(folder)) as scan:
+            entries = {entry.name: entry for entry in scan}
+    except OSError as error:
+        listing.unreadable |= unless_deleted(folder, error)
+        return {}
+    # macOS leaves a `._` twin beside each file on foreign disks.
+    return {name: entries[name] for name in sorted(entries) if not name.startswith("._")}

@@ -1,0 +1,163 @@
+"""Compares the files on disk with the cursors, and decides what to read."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import BinaryIO
+
+from ccetl.base.host.paths import native
+from ccetl.formats.client import Client, Placement, Role
+from ccetl.formats.registry import CLIENTS, client_named
+from ccetl.formats.sniff import NotALogError, Utf16Error, author_of, read_opening
+from ccetl.ingest.discover import Found, unless_deleted
+from ccetl.ingest.load.content import open_content, size_of
+from ccetl.ingest.load.exclusion import excluded_files
+from ccetl.ingest.load.reader import Task, has_only_grown, is_unchanged
+from ccetl.store.charter import Forgotten
+from ccetl.store.cursor import Cursor, new_file_id
+
+Placements = dict[Client, Placement]  # What each client makes of one path. The likeliest comes first.
+
+
+@dataclass
+class Plan:
+    tasks: list[Task] = field(default_factory=list)
+    logs: set[str] = field(default_factory=set)  # Every path that holds a log, new or not.
+    not_logs: dict[str, str] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    other_files: int = 0
+    excluded_files: int = 0
+
+
+class Planner:
+    def __init__(self, cursors: Iterable[Cursor], source: str, exclude: tuple[str, ...], forgotten: Forgotten) -> None:
+        self._source, self._exclude, self._forgotten = source, exclude, forgotten
+        self._by_path = {cursor.path: cursor for cursor in cursors if cursor.is_current and not cursor.is_merged}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Cursor]]:
+        by_name = defaultdict(list)
+        for cursor in self._by_path.values():
+            by_name[_plain_name(cursor.path)].append(cursor)
+        return by_name
+
+    def plan(self, files: Iterable[Found]) -> Plan:
+        plan = Plan()
+        for found in files:
+            try:
+                self._consider(found, plan)
+            except NotALogError as reason:
+                plan.not_logs[found.path] = str(reason)
+            except Utf16Error as reason:
+                plan.unreadable[found.path] = str(reason)
+            except UnicodeEncodeError:
+                plan.unreadable[os.fsencode(found.path).decode(errors="replace")] = "its name is not UTF-8; rename it"
+            except OSError as error:
+                plan.unreadable |= unless_deleted(found.path, error)
+        excluded = excluded_files(self._exclude, (task.cursor for task in plan.tasks), self._by_path.values())
+        wanted = [
+            task
+            for task in plan.tasks
+            if task.cursor.file_id not in excluded and not self._forgotten.includes(task.cursor)
+        ]
+        plan.tasks, plan.excluded_files = wanted, len(plan.tasks) - len(wanted)
+        return plan
+
+    def _consider(self, found: Found, plan: Plan) -> None:
+        known = self._by_path.get(found.path)
+        if known and _is_loaded(found, known):
+            cursor = known
+        else:
+            placements = _placements(found)
+            if all(placement.role is Role.OTHER for placement in placements.values()) and not (found.is_named or known):
+                plan.other_files += 1
+                return
+            found.path.encode()
+            likeliest, placement = next(iter(placements.items()))
+            is_compressed = placement.role is Role.LOG and likeliest.is_compressed(found.path)
+            with open_content(found.path, is_compressed=is_compressed) as file:
+                task = self._task(
+                    file, found._replace(size=size_of(file)) if is_compressed else found, placements, known
+                )
+            plan.tasks.append(task)
+            cursor = task.cursor
+        if cursor.is_log:
+            plan.logs.add(found.path)
+
+    def _task(self, file: BinaryIO, found: Found, placements: Placements, known: Cursor | None) -> Task:
+        replaces = None
+        if known and _continues(file, found, known):
+            cursor = known
+        elif moved := self._moved_here(file, found, placements):
+            cursor, replaces = moved, known
+        else:
+            cursor, replaces = self._new_cursor(file, found, placements), known
+        if cursor.is_log and cursor.revision and cursor.offset == 0:
+            # It was taken for a log before its first line was finished.
+            fresh = self._new_cursor(file, found, placements)
+            if not cursor.size:
+                cursor = fresh._replace(file_id=cursor.file_id, version=cursor.version, revision=cursor.revision)
+            elif (fresh.is_log, fresh.client) != (True, cursor.client):
+                cursor, replaces = fresh, cursor
+        if replaces:
+            cursor = cursor._replace(version=max(cursor.version, replaces.version + 1))
+        needs_opening = (self._exclude and not cursor.cwd) or (self._forgotten.file_ids and not cursor.session_id)
+        if cursor.is_log and needs_opening:
+            opening = read_opening(file, client_named(cursor.client))
+            cursor = cursor._replace(session_id=cursor.session_id or opening.session_id, cwd=opening.cwd)
+        return Task(cursor._replace(mtime_ns=found.mtime_ns), found.size, replaces)
+
+    def _new_cursor(self, file: BinaryIO, found: Found, placements: Placements) -> Cursor:
+        client, is_log = _identify(file, placements)
+        _, session_id, relative_path = placements[client]
+        return Cursor(new_file_id(), self._source, found.path, relative_path, is_log, session_id, client=client.name)
+
+    def _moved_here(self, file: BinaryIO, found: Found, placements: Placements) -> Cursor | None:
+        namesakes = self._by_name[_plain_name(found.path)]
+        for cursor in namesakes:
+            placement = placements.get(client_named(cursor.client))
+            if not (placement and cursor.size and placement.session_id in (None, cursor.session_id)):
+                continue
+            if not os.path.lexists(native(cursor.path)) and _continues(file, found, cursor):
+                namesakes.remove(cursor)
+                return cursor._replace(path=found.path, relative_path=placement.relative_path)
+        return None
+
+
+def _is_loaded(found: Found, known: Cursor) -> bool:
+    if known.mtime_ns != found.mtime_ns:
+        return False
+    return known.size == found.size or (known.is_log and client_named(known.client).is_compressed(found.path))
+
+
+def _plain_name(path: str) -> str:
+    """To be compressed is to be moved."""
+    return path.rpartition("/")[2].removesuffix(".zst")
+
+
+def _placements(found: Found) -> Placements:
+    clients = [CLIENTS[found.client]] if found.client else reversed(CLIENTS.values())
+    answers = [(client, client.place_of(found.seen_at, found.root)) for client in clients]
+    return dict(sorted(answers, key=lambda answer: -answer[1].role))
+
+
+def _continues(file: BinaryIO, found: Found, cursor: Cursor) -> bool:
+    """Whether the file still begins with the bytes stored. A side file that changed in any way is a new one."""
+    if found.size < cursor.size or not has_only_grown(file, cursor):
+        return False
+    return is_unchanged(file, cursor) if found.size == cursor.size else cursor.is_log
+
+
+def _identify(file: BinaryIO, placements: Placements) -> tuple[Client, bool]:
+    """Whose file it is, and whether it is a log or a side file. Anything else raises."""
+    likeliest, (role, _, _) = next(iter(placements.items()))
+    if role is Role.SIDE:
+        return likeliest, False
+    try:
+        return author_of(file, [likeliest] if role is Role.LOG_OR_SIDE else placements) or likeliest, True
+    except NotALogError:
+        if role is not Role.LOG_OR_SIDE:
+            raise
+        return likeliest, False

@@ -1,0 +1,1 @@
+"""What calls several of the other groups in order."""

@@ -1,0 +1,39 @@
+"""The one way in for all that only reads: commands, exports and the Python interface."""
+
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from ccetl.base.errors import Warn
+from ccetl.jobs.opening import made_readable
+from ccetl.model.query.commit_tables import CommitTables
+from ccetl.model.query.database import Database
+from ccetl.model.query.filters import Filters, scope_of
+from ccetl.model.query.ids import no_such_id, several_fit, whole_id
+from ccetl.model.query.scope import Scope
+from ccetl.model.resolve.upkeep import cache_for_reading
+from ccetl.store.folder import WarehouseFolder
+
+
+def open_database(warehouse: WarehouseFolder, filters: Filters, warn: Warn) -> Database:
+    """The views of the latest commit, filtered."""
+    scope = scope_of(filters, warehouse.config().timezone)
+    warehouse = made_readable(warehouse, warn)
+    tables = CommitTables(warehouse, cache_for_reading(warehouse, warn))
+
+    def opened(scope: Scope) -> Database:
+        return Database(warehouse, scope, filters.get("timezone"), tables)
+
+    for column, name in (("project", scope.project), ("repository", scope.repository)):
+        if name is not None and name == PureWindowsPath(name).name:
+            with opened(Scope(project=name) if column == "project" else Scope(repository=name)) as named:
+                found = [path for (path,) in named.execute(f"select distinct {column} from sessions").fetchall()]
+            if remark := several_fit(column, name, found):
+                warn(remark)
+    if (start := scope.session) is not None:
+        with opened(Scope()) as everything:
+            ids = [session_id for (session_id,) in everything.execute("select session_id from sessions").fetchall()]
+        if session_id := whole_id(start, ids):
+            scope = replace(scope, session=session_id)
+        else:
+            warn(no_such_id(start))
+    return opened(scope)

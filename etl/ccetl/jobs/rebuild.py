@@ -1,0 +1,36 @@
+"""`ccetl rebuild`: derive everything again from the stored bytes."""
+
+from ccetl.archive.generations import Draft
+from ccetl.archive.holdings import Holding
+from ccetl.archive.proof import release
+from ccetl.base.errors import Warn
+from ccetl.base.wording import counted
+from ccetl.jobs.upkeep import clear_the_way, finish_writing
+from ccetl.store import disk
+from ccetl.store.cursor import Cursor
+from ccetl.store.folder import WarehouseFolder
+
+
+def rebuild(warehouse: WarehouseFolder, warn: Warn, *, accept_loss: bool = False) -> list[Cursor]:
+    """Returns the files of the new generation. It mends what can be mended, and takes in what the leftovers hold."""
+    warehouse.last_generation()
+    with warehouse.lock(warn):
+        clear_the_way(warehouse)
+        if not warehouse.last_generation().has_charter:
+            warn("The list of what was forgotten is lost, so sessions whose logs still exist can come back.")
+        draft = Draft(warehouse)
+        new = draft.adopt(accept_loss=accept_loss)
+        if draft.recovered:
+            warn(f"Took in {counted(len({file.file_id for file in draft.recovered}), 'file')} that the tables lacked.")
+        for loss in draft.losses:
+            warn(f"{loss}.")
+        if draft.losses:
+            warn("Sync will load again any log that still exists.")
+        # All that could be read of them is now in the tables, so there is nothing for each sync to warn about.
+        for holding in finish_writing(warehouse, warn, names_kept=False):
+            if warehouse.owns(holding.root):
+                disk.rename(holding.root, warehouse.new_aside_folder())
+        release(warehouse, [Holding(folder) for folder in warehouse.aside_folders()])
+        for folder in warehouse.aside_folders():
+            warn(f"{folder} is kept, since it may hold more than could be read. No view reads it.")
+        return list(new.cursors().values())

@@ -1,0 +1,46 @@
+"""Which sources a job names. With none, it reads what a plain `ccetl sync` would that night."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ccetl.base.config import Config
+from ccetl.base.errors import CcetlError, Warn
+from ccetl.base.host.paths import native, real_path
+from ccetl.formats.registry import clients_read_unasked, explain_no_logs
+from ccetl.ingest.discover import list_files
+from ccetl.ingest.load.plan import Planner
+from ccetl.jobs.schedule.job import Job
+from ccetl.store.charter import Forgotten
+from ccetl.store.folder import WarehouseFolder
+
+
+def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Warn, *, are_typed: bool) -> list[Path]:
+    """`places` are those in force now. A job names them only if it could not find them by itself."""
+    known, are_configured = warehouse.state().sources, bool(warehouse.config().sources)
+    barren = [place for place in places if real_path(place) not in known and not _holds_a_log(place, warehouse)]
+    if are_typed or are_configured:
+        if missing := next((place for place in barren if not place.exists()), None):
+            raise CcetlError(f"{explain_no_logs(missing)} Nothing was installed.")
+        failing, named = barren, list(places) if are_typed else []
+    else:
+        fruitful = [place for place in places if place not in barren]
+        failing = [] if fruitful else list(places[:1])
+        # A scheduler lacks the shell's variables. And sync fails on a named place that has never given a log.
+        named = fruitful + failing if any(client.configured_places() for client in clients_read_unasked()) else []
+        for place in barren:
+            if named and place not in named:
+                warn(f"{explain_no_logs(place)} It is left out of the job.")
+    for place in failing:
+        warn(f"{explain_no_logs(place)} The job will fail until there is a log.")
+    return list(dict.fromkeys(named))
+
+
+def places_read_by(job: Job, config: Config) -> list[Path]:
+    found = (place for client in clients_read_unasked() for place in client.default_places())
+    return job.sources or list(config.sources or (place for place in found if os.path.isdir(native(place))))
+
+
+def _holds_a_log(place: Path, warehouse: WarehouseFolder) -> bool:
+    planner = Planner((), "", (), Forgotten())
+    return any(planner.plan([found]).logs for found in list_files([place], skip=warehouse.root).files.values())

@@ -1,0 +1,95 @@
+"""What every command that writes does first and last, under the lock. It finishes whatever a crash left half done."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ccetl.archive.structure import WAY_BACK
+from ccetl.base.errors import DamageError, Warn
+from ccetl.base.wording import counted
+from ccetl.model.query.catalog import CatalogBusyError, refresh_catalog
+from ccetl.model.resolve.news import News
+from ccetl.model.resolve.upkeep import update_cache
+from ccetl.store import disk
+from ccetl.store.charter import Forgotten
+from ccetl.store.compaction import compact, delete_replaced
+from ccetl.store.folder import WarehouseFolder
+from ccetl.store.generation import FORMAT, Generation
+
+if TYPE_CHECKING:
+    from ccetl.archive.holdings import Holding
+
+
+def clear_the_way(warehouse: WarehouseFolder) -> Path | None:
+    """Leaves a current generation with no uncommitted parts in it. Returns the folder that they went to."""
+    aside = None
+    if warehouse.generation_folders():
+        generation = warehouse.last_generation()
+        aside = warehouse.put_aside(generation.paths_of(generation.unmarked_batches()[1]), generation.root)
+    disk.delete(warehouse.scratch)
+    if not warehouse.sync_log.exists():
+        disk.write(warehouse.sync_log, b"")
+    if not warehouse.generation_folders():
+        warehouse.adopt(warehouse.draft_generation(Forgotten()))
+    return aside
+
+
+def prepare_for_writing(warehouse: WarehouseFolder, warn: Warn) -> Generation:
+    """The current generation, with all its markers, and in today's format."""
+    aside = clear_the_way(warehouse)
+    generation = warehouse.generation()
+    if generation.format < FORMAT:
+        from ccetl.archive.generations import Draft
+
+        warn(f"Upgrading the warehouse from format {generation.format} to {FORMAT}.")
+        return Draft(warehouse).adopt()
+    if foreign := delete_replaced(warehouse, generation):
+        warn(f"Some batches are not the ones that were merged under their names. They are in {foreign}. {WAY_BACK}")
+    if aside:
+        _adopt_unmarked(warehouse, generation, aside, warn)
+    return generation
+
+
+def finish_writing(
+    warehouse: WarehouseFolder, warn: Warn, *, names_kept: bool = True, news: News | None = None
+) -> list["Holding"]:
+    """Returns the older generations that are kept because they hold more than the current one."""
+    generation = warehouse.generation()
+    is_new = generation.root.name not in warehouse.state().committed
+    warehouse.remember(committed={generation.root.name: generation.live_batches()[-1].last})
+    try:
+        compact(generation, warehouse.scratch)
+    except DamageError as error:
+        warn(f"Small batches were not merged. {error}")
+    update_cache(warehouse, None if is_new else warn, news)
+    disk.delete(warehouse.scratch)
+    try:
+        for problem in refresh_catalog(warehouse):
+            warn(problem)
+    except CatalogBusyError as error:
+        warn(f"{error} Its views are out of date until a sync finds it closed.")
+        return []
+    # Only now does nothing point at them.
+    kept = _release(warehouse, warehouse.generation_folders()[:-1])
+    for holding in kept if names_kept else ():
+        warn(f"{holding.root} is kept, and no view reads it. It may hold what {generation.root.name} lacks. {WAY_BACK}")
+    return kept
+
+
+def _adopt_unmarked(warehouse: WarehouseFolder, generation: Generation, aside: Path, warn: Warn) -> None:
+    """A kill leaves parts with no marker, and so does a copy that is not whole. Their logs may be gone by now."""
+    from ccetl.archive.holdings import Holding
+    from ccetl.archive.recovery import take_in_all
+
+    if files := take_in_all(generation, [Holding(aside)], generation, warehouse.scratch):
+        warn(f"Took in {counted(len(files), 'file')} from parts that had no marker.")
+    if _release(warehouse, [aside]):
+        warn(f"Parts with no marker did not all check out, and are now in {aside}. A kill in mid-commit leaves such.")
+
+
+def _release(warehouse: WarehouseFolder, folders: list[Path]) -> list["Holding"]:
+    if not folders:
+        return []
+    from ccetl.archive.holdings import Holding
+    from ccetl.archive.proof import release
+
+    return release(warehouse, [Holding(folder) for folder in folders])

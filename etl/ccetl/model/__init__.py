@@ -1,0 +1,1 @@
+"""What the stored lines mean: they are resolved, priced and queried here."""

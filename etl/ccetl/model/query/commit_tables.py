@@ -1,0 +1,43 @@
+"""The tables of one commit of a warehouse, as the views beneath the library."""
+
+from ccetl.base.errors import CcetlError, DamageError
+from ccetl.model.pricing.table import price_table
+from ccetl.model.query import base_views
+from ccetl.model.query.library import cached_tables
+from ccetl.store.cache import Cache
+from ccetl.store.folder import WarehouseFolder
+from ccetl.store.generation import SCHEMA_BATCH, TABLES
+
+
+class CommitTables:
+    """Whoever makes one has seen to it that the cache is sound."""
+
+    def __init__(self, warehouse: WarehouseFolder, cache: Cache | None = None) -> None:
+        self._warehouse, self._generation = warehouse, warehouse.generation()
+        self._cache = cache or Cache.of(self._generation)
+        # The cache comes first, so that the stored rows are all there that it points to.
+        self._resolved = self._cache.latest()
+        self._parts = {batch: self._generation.parts_of(batch) for batch in self._generation.live_batches()}
+        self.names = [f"stored.{table}" for table in (*TABLES, "prices", "aliases", "runs")]
+        self.names += [f"resolved.{table}" for table in cached_tables()]
+
+    def sql(self, name: str) -> str:
+        schema, _, table = name.partition(".")
+        if schema == "resolved":
+            if not self._resolved:
+                raise CcetlError(f"{self._cache.root} has just been replaced. Ask again.")
+            return base_views.of_segments(table, self._cache, self._resolved.segments)
+        if table == "runs":
+            return base_views.syncs(self._warehouse.sync_log)
+        if table == "aliases":
+            return base_views.aliases(self._warehouse.config().repositories)
+        if table == "prices":
+            prices = price_table(self._warehouse.prices, self._warehouse.config().price_factor)
+            if prices.problems:
+                raise CcetlError("\n".join(prices.problems))
+            return base_views.prices(prices)
+        batches = [batch for batch, parts in self._parts.items() if table in parts and batch != SCHEMA_BATCH]
+        paths = [self._generation.part(table, batch) for batch in batches or [SCHEMA_BATCH]]
+        if missing := next((path for path in paths if not path.exists()), None):
+            raise DamageError(f"The part {missing} is missing")
+        return base_views.of_parts(table, paths)

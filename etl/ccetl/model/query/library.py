@@ -1,0 +1,144 @@
+"""The views: one `select` in each SQL file, under a comment header that documents it."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache, cached_property
+from pathlib import Path
+
+from ccetl.base.errors import CcetlError, UsageError
+from ccetl.base.sql_files import SQL
+from ccetl.model.query.reserved import RESERVED
+
+OWN_SUBJECT = "own"
+_DISPLACED = "_shipped_"
+_HEADER = re.compile(r"(?:--.*\n)*")
+_TAG = re.compile(r"^(grain|dated by|exports|exports hashed|column \S+): ", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class View:
+    """A name that starts with `_` is internal."""
+
+    name: str
+    subject: str
+    path: Path
+    displaced: tuple[str, ...] = ()  # Shipped views that it may read, and whose names the user has taken.
+
+    @cached_property
+    def source(self) -> str:
+        return self.path.read_text(encoding="utf-8-sig", errors="replace")
+
+    @property
+    def is_public(self) -> bool:
+        return not self.name.startswith("_")
+
+    @property
+    def is_own(self) -> bool:
+        return self.subject == OWN_SUBJECT
+
+    @cached_property
+    def sql(self) -> str:
+        sql = re.sub(r";\s*(?:--[^'\n]*\s*)*$", "", _HEADER.sub("", self.source, count=1).strip())
+        steps = ", ".join(f"{name} as (from {_DISPLACED}{name})" for name in self.displaced)
+        return f"with {steps} select * from ({sql}\n)" if steps else sql
+
+    @property
+    def description(self) -> str:
+        return self._header[""]
+
+    @property
+    def question(self) -> str:
+        return self.description.partition("\n\n")[0]
+
+    @property
+    def grain(self) -> str | None:
+        return self._header.get("grain")
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return {tag.removeprefix("column "): text for tag, text in self._header.items() if tag.startswith("column ")}
+
+    @property
+    def dated_by(self) -> list[str]:
+        """An entity's time, or the two ends of its span. Filters apply to the views that have one."""
+        return [column.strip() for column in self._header.get("dated by", "").split(",") if column and not self.is_own]
+
+    def named_in(self, tag: str) -> list[str]:
+        """The columns in a line of the header, such as `grain`."""
+        return [name.strip().lower() for name in self._header.get(tag, "").split(",") if name.strip()]
+
+    def broken(self, reason: object) -> CcetlError:
+        return CcetlError(f"{self.path} is broken. {str(reason).splitlines()[0]}")
+
+    @cached_property
+    def _header(self) -> dict[str, str]:
+        comments = _HEADER.findall(self.source)[0]
+        pieces = ["", *_TAG.split(re.sub(r"^-- ?", "", comments, flags=re.MULTILINE))]
+        return {tag: _reflow(text) for tag, text in zip(pieces[::2], pieces[1::2], strict=True)}
+
+
+@cache
+def shipped_views() -> Mapping[str, View]:
+    return {view.name: view for view in (*_files("entities/"), *_files("reports/*/"))}
+
+
+@cache
+def resolve_steps() -> Mapping[str, View]:
+    """By the name of the table that each makes. Those in the schema `resolved` are kept in the cache."""
+    return {f"resolved.{step.name}" if step.is_public else step.name: step for step in _files("resolve/*/")}
+
+
+def resolve_queries() -> Mapping[str, View]:
+    """What the resolving job itself asks."""
+    return {query.name: query for query in _files("resolve/")}
+
+
+def cached_tables() -> list[str]:
+    return [step.name for step in resolve_steps().values() if step.is_public]
+
+
+def own_views(folder: Path) -> dict[str, View]:
+    paths = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".sql" and path.is_file())
+    return {path.stem.lower(): View(path.stem.lower(), OWN_SUBJECT, path) for path in paths}
+
+
+def all_views(own_folder: Path, taken: Collection[str] = ()) -> dict[str, View]:
+    """Where the user has a view, or has `taken` a name in the catalog, the shipped view serves under another name."""
+    own = {name: view for name, view in own_views(own_folder).items() if name not in RESERVED}
+    shipped = shipped_views()
+    displaced = sorted(shipped.keys() & {*own, *taken})
+    views = {}
+    for name, view in shipped.items():
+        if displaced:
+            read = tuple(
+                other for other in displaced if other != name and re.search(rf"(from|join) {other}\b", view.sql)
+            )
+            is_entity = view.subject == "entities"  # It reads no public view, so any such name is one of its steps.
+            read = tuple(other for other in read if not (is_entity and shipped[other].is_public))
+            view = replace(view, name=_DISPLACED + name if name in displaced else name, displaced=read)
+        views[view.name] = view
+    return views | own
+
+
+def public_view(views: dict[str, View], name: str) -> View:
+    """The view that a person means by a name, or an error with the nearest names."""
+    public = {view.name: view for view in views.values() if view.is_public}
+    typed = name.strip().lower().removesuffix(".sql")
+    if view := public.get(typed) or public.get(typed.replace("-", "_")):
+        return view
+    with_such_a_word = [other for other in public if get_close_matches(typed, other.split("_"), cutoff=0.8)]
+    near = dict.fromkeys([*get_close_matches(typed, public), *with_such_a_word])
+    advice = f"Did you mean {' or '.join(list(near)[:5])}? " if near else ""
+    raise UsageError(f"There is no view '{name}'. {advice}`ccetl views` lists them all.")
+
+
+def _files(folders: str) -> list[View]:
+    if paths := sorted(SQL.glob(f"{folders}[!.]*.sql")):
+        return [View(path.stem, path.parent.name, path) for path in paths]
+    raise CcetlError(f"The SQL library is missing from {SQL}. Install ccetl again.")
+
+
+def _reflow(text: str) -> str:
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))

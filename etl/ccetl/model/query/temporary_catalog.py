@@ -1,0 +1,34 @@
+"""A catalog for one shell, made while another program has `ccetl.duckdb` open."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from ccetl.base.errors import Warn
+from ccetl.model.pricing.table import price_table
+from ccetl.model.query.catalog_views import install_views
+from ccetl.model.query.engine import NO_NETWORK, duckdb_errors
+from ccetl.store.folder import WarehouseFolder
+
+
+@contextmanager
+def stand_in_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="ccetl-") as folder:
+        path, prices = Path(folder, warehouse.catalog.name), price_table(warehouse.prices)
+        with duckdb_errors(), duckdb.connect(path, config=NO_NETWORK) as connection:
+            _, problems = install_views(connection, warehouse, prices, [])
+        for problem in prices.problems + problems:
+            warn(problem)
+        yield path
+
+
+def can_be_read(catalog: Path) -> bool:
+    """Any number of programs can have it open, as long as all of them only read."""
+    try:
+        duckdb.connect(catalog, read_only=True, config=NO_NETWORK).close()
+    except duckdb.Error:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""What is written for others, and how a team reads it back."""

@@ -1,0 +1,185 @@
+"""Which of a view's columns leave the machine, and in what form.
+
+Numbers, times and flags do. A column of strings does only if the view's header lists it under `exports:`, or, as a
+stand-in id, under `exports hashed:` or `grain:`. Only ids, names and ccetl's own labels belong under `exports:`.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ccetl.base.errors import CcetlError
+from ccetl.model.query.library import View
+from ccetl.model.query.quoting import identifier, literal
+from ccetl.share.export.known_words import FROM_LOGS, known_words
+from ccetl.share.export.tables import TABLES
+
+UNDATED = "undated"
+LINE_IDS = "_line_ids"
+PATH = r"^([/~.]|[A-Za-z]:|.*\\)"  # Tells a folder from a repository's owner/name or alias.
+
+_INTEGERS = ("tinyint", "smallint", "integer", "bigint", "hugeint")
+_PLAIN_TYPES = {
+    **{sign + name: "bigint" for name in _INTEGERS for sign in ("", "u")},
+    **dict.fromkeys(("float", "double", "decimal"), "double"),
+    **dict.fromkeys(("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns"), "timestamptz"),
+    "timestamp with time zone": "timestamptz",
+    "boolean": "boolean",
+    "date": "date",
+}
+_NESTED_TYPES = {"list", "array", "struct", "map", "union", "variant"}
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    expression: str
+    description: str
+
+
+_LINE_ID = Column(
+    "line_id",
+    "varchar",
+    "coalesce(lines.line_id, concat_ws('-', original.file_id, original.byte_offset))",
+    "Stands for the log's line, on every machine and in every copy of a session.",
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A view as it is exported."""
+
+    view: View
+    columns: list[Column]
+    left_out: list[str]
+    key: list[str]  # The exported columns that tell its rows apart.
+    has_line_id: bool
+
+    @property
+    def dated_by(self) -> Column | None:
+        return next((column for column in self.columns if column.type in ("timestamptz", "date")), None)
+
+    def query(self) -> str:
+        """The columns, then each row's month and a hash of it."""
+        selected = ", ".join(f"{column.expression} as {identifier(column.name)}" for column in self.columns)
+        # A sum of doubles varies in its last bits with the order of the rows, and that is no change.
+        hashed = ", ".join(
+            f"round({identifier(column.name)}, 10)" if column.type == "double" else identifier(column.name)
+            for column in self.columns
+        )
+        month = "null"
+        if moment := self.dated_by:
+            utc = identifier(moment.name) + (" at time zone 'UTC'" if moment.type == "timestamptz" else "")
+            month = f"case when year({utc}) between 1 and 9999 then strftime({utc}, '%Y-%m') end"
+        lines = f"left join {LINE_IDS} as lines using (file_id, byte_offset)" if self.has_line_id else ""
+        return (
+            f"select *, coalesce({month}, '{UNDATED}') as _month, hash(hash({hashed})) as _row_hash "
+            f"from (select {selected} from {identifier(self.view.name)} as original {lines})"
+        )
+
+
+def shared_columns(view: View, types: Mapping[str, str]) -> list[str]:
+    """Those that an export without text holds. A user's view shares nothing until its header says what."""
+    named = view.named_in("exports")
+    if view.is_own and not named:
+        return []
+    return [name.lower() for name, kind in types.items() if kind in _PLAIN_TYPES or name.lower() in named]
+
+
+def shape(
+    view: View, types: Mapping[str, str], allowed: Collection[str] | None, label: str | None, sources: str
+) -> Table:
+    """`allowed` is None for an export with text. `sources` stands in where the view does not say whose a row is."""
+    left_out = [name for name in types if allowed is not None and name.lower() not in allowed]
+    whose = "Whose export the row is from."
+    source = Column("source", "varchar", literal(label or sources), whose)
+    grain = [name for name in types if name.lower() in view.named_in("grain")]
+    hashed = [name for name in types if name.lower() in view.named_in("exports hashed")]
+    kept = {name: kind for name, kind in types.items() if name not in left_out or name in (*grain, *hashed)}
+    columns = {} if any(name.lower() == "source" and name not in left_out for name in kept) else {"source": source}
+    key, descriptions = [], view.columns
+    for name, kind in kept.items():
+        column = _plain(name, kind, descriptions.get(name, ""))
+        match name.lower():
+            case _ if name in left_out:
+                derived = [_stand_in(column)]
+            case "source" if label:
+                derived = [source]
+            case "project":
+                derived = _project_columns(column, with_path=allowed is None)
+            case "repository" if not view.is_own:
+                derived = _repository_columns(column, with_path=allowed is None)
+            case "month":  # The folders have taken this name.
+                derived = [column._replace(name="calendar_month")]
+            case word if word in FROM_LOGS and allowed is not None and _is_shipped_text(view, column):
+                derived = [_known_or_other(column, is_key=name in grain)]
+            case _ if name in hashed:
+                derived = [column, _stand_in(column)]
+            case _:
+                derived = [column]
+        if name in grain:
+            key.append(derived[1 if len(derived) > 1 else 0].name)
+        for column in derived:
+            if column.name.lower() in columns:
+                raise CcetlError(
+                    f"An export adds the column {column.name}, which {view.name} has too. Rename it there."
+                )
+            columns[column.name.lower()] = column
+    if has_line_id := view.name in TABLES and {"file_id", "byte_offset"} <= set(grain):
+        columns[_LINE_ID.name] = _LINE_ID
+    return Table(view, list(columns.values()), left_out, key, has_line_id)
+
+
+def _plain(name: str, kind: str, description: str) -> Column:
+    plain_type, value = _PLAIN_TYPES.get(kind, "varchar"), f"original.{identifier(name)}"
+    if kind in _NESTED_TYPES:
+        value = f"to_json({value})"
+    elif plain_type == "timestamptz" and kind != "timestamp with time zone":
+        value = f"timezone('UTC', {value}::timestamp)"
+    return Column(name, plain_type, f"{value}::{plain_type}", description)
+
+
+def _project_columns(project: Column, *, with_path: bool) -> list[Column]:
+    path = f"{project.expression}::varchar"
+    return [
+        Column("project", "varchar", _last_part(path), "The name of the folder that the session started in."),
+        Column("project_id", "varchar", _hashed(path), "A hash of that folder's full path."),
+        *([project._replace(name="project_path")] if with_path else []),
+    ]
+
+
+def _repository_columns(repository: Column, *, with_path: bool) -> list[Column]:
+    whole = repository.expression
+    name = f"case when regexp_matches({whole}, {literal(PATH)}) then {_last_part(whole)} else {whole} end"
+    return [
+        Column("repository", "varchar", name, "Its alias or its owner/name, or else the name of its folder."),
+        Column("repository_id", "varchar", _hashed(whole), "A hash of that name, or of the folder's full path."),
+        *([repository._replace(name="repository_path")] if with_path else []),
+    ]
+
+
+def _last_part(path: str) -> str:
+    return f"parse_filename(rtrim({path}, '/\\'))"
+
+
+def _is_shipped_text(view: View, column: Column) -> bool:
+    return not view.is_own and column.type == "varchar"
+
+
+def _stand_in(column: Column) -> Column:
+    """The same on every machine, so that a team's rows join."""
+    description = f"Stands in for {column.name}, which is text: the first 16 hex digits of its SHA-256."
+    return Column(f"{column.name}_id", "varchar", _hashed(column.expression), description)
+
+
+def _hashed(value: str) -> str:
+    return f"left(sha256({value}::varchar), 16)"
+
+
+def _known_or_other(column: Column, *, is_key: bool) -> Column:
+    value, words = column.expression, ", ".join(map(literal, sorted(known_words(column.name))))
+    other, in_words = (f"'other-' || {_hashed(value)}", "other and a hash") if is_key else ("'other'", "other")
+    return column._replace(
+        expression=f"case when {value} not in ({words}) then {other} else {value} end",
+        description=f"{column.description} A value that ccetl does not know is exported as {in_words}.",
+    )

@@ -1,0 +1,113 @@
+"""Finds the exports in a folder or bucket, and refuses any that is not whole."""
+
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from ccetl.base.errors import CcetlError, Warn
+from ccetl.base.wording import first_few
+from ccetl.share.export.folder import is_passed_over
+from ccetl.share.export.publishing import Place
+from ccetl.share.export.record import DBT_SOURCES, DICTIONARY, PART_PATH, RECORD, STAGED, Part, Record, parse_record
+from ccetl.share.export.tables import FIRST_TABLES, TABLES
+
+DOWNLOADS = 8  # At a time.
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Export:
+    prefix: str  # Its folder below the team's, with a slash at the end unless it is the team's own.
+    name: str  # For people.
+    record: Record
+    parts: list[Part]
+
+    @property
+    def is_keyless(self) -> bool:
+        """As ccetl 0.1 wrote them, with no keys and no manifest."""
+        return self.record.manifest is None
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        """By table. Empty for a keyless export, whose files must be asked."""
+        return self.record.manifest.columns if self.record.manifest else {}
+
+
+class DamagedExportError(CcetlError):
+    """Totals without it would be too small, so there are none."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        lines = [f"{name} is half copied or damaged: {problem}." for name, problem in sorted(problems.items())]
+        more = [f"So are {len(lines) - _MOST_NAMED} more."] if len(lines) > _MOST_NAMED else []
+        advice = "Let the copy finish, or export to it again. To get totals without it, move it out of the folder."
+        super().__init__("\n".join([*lines[:_MOST_NAMED], *more, advice]))
+
+
+def find_exports(place: Place, warn: Warn) -> list[Export]:
+    """An export that is written meanwhile can look damaged once, but not twice with the same record."""
+    suspects: dict[str, bytes | None] = {}
+    while True:
+        folders = _by_export(place.sizes())
+        with ThreadPoolExecutor(DOWNLOADS) as pool:
+            records = dict(zip(folders, pool.map(place.read, [prefix + RECORD for prefix in folders]), strict=True))
+        exports, problems, unfinished = [], {}, []
+        for prefix, sizes in sorted(folders.items()):
+            name = place.describe(prefix)
+            if records[prefix] is None and all(file.startswith(STAGED) for file in sizes):
+                unfinished.append(name)
+            elif isinstance(found := _checked(prefix, name, records[prefix], sizes), Export):
+                exports.append(found)
+            else:
+                problems[prefix] = found
+        if not problems:
+            break
+        if lasting := [prefix for prefix in problems if prefix in suspects and suspects[prefix] == records[prefix]]:
+            raise DamagedExportError({place.describe(prefix): problems[prefix] for prefix in lasting})
+        suspects = {prefix: records[prefix] for prefix in problems}
+    for name in unfinished:
+        warn(f"{name} has not finished its first export, so it is not in these totals.")
+    if not exports:
+        raise CcetlError(f"There is no export in {place}. Name a folder that `ccetl export` wrote, or one above it.")
+    return exports
+
+
+def named(exports: list[Export]) -> str:
+    return first_few(sorted({export.name for export in exports}), 3)
+
+
+def _by_export(sizes: dict[str, int]) -> dict[str, dict[str, int]]:
+    folders: dict[str, dict[str, int]] = defaultdict(dict)
+    for path, size in sizes.items():
+        steps = path.split("/")
+        if steps[-1] in (RECORD, DICTIONARY, DBT_SOURCES) or steps[-1].startswith(STAGED):
+            above, name = steps[:-1], steps[-1]
+        elif not PART_PATH.fullmatch(name := "/".join(steps[-3:])):
+            continue
+        else:
+            above = steps[:-3]
+        if not any(map(is_passed_over, above)):
+            folders[path.removesuffix(name)][name] = size
+    return folders
+
+
+def _checked(prefix: str, name: str, data: bytes | None, sizes: dict[str, int]) -> Export | str:
+    """The export, or what is wrong with it."""
+    if data is None:
+        return f"{RECORD} is missing"
+    if (record := parse_record(data)) is None:
+        return f"{RECORD} cannot be read"
+    paths = [path for path in sizes if PART_PATH.fullmatch(path)]
+    if stranger := next((path for path in paths if not path.endswith(record.part_name)), None):
+        return f"{stranger} is from another export, and each needs a folder of its own"
+    if record.manifest is None:
+        parts = [Part(path, sizes[path], "", "") for path in sorted(paths)]
+        if lacking := [table for table in FIRST_TABLES if all(part.table != table for part in parts)]:
+            return f"{lacking[0]} is missing"
+        return Export(prefix, name, record, parts)
+    # An added view is dropped by deleting its folder, and no total comes from it.
+    parts = [part for part in record.manifest.parts if part.table not in record.settings.views or part.table in TABLES]
+    for part in parts:
+        if part.size not in (sizes.get(part.path), sizes.get(part.staged)):
+            size = sizes.get(part.path)
+            return f"{part.path} " + ("is missing" if size is None else f"has {size:,} bytes, not {part.size:,}")
+    return Export(prefix, name, record, parts)

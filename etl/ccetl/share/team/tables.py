@@ -1,0 +1,143 @@
+"""What the library's views read on exports, in place of a warehouse's tables.
+
+An entity that is a plain list of rows is replaced by the exports' table. One that holds totals keeps its own file, and
+reads the exports where it would read the cache, so its totals are those of the rows that count.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+
+from ccetl.base.errors import NotExportedError
+from ccetl.base.sql_files import SQL
+from ccetl.model.query.library import View, cached_tables, shipped_views
+from ccetl.model.query.quoting import identifier, literal
+from ccetl.model.query.scope import Scope
+from ccetl.share.export.columns import UNDATED
+from ccetl.share.export.tables import FIRST_TABLES, TABLES, exported_name
+from ccetl.share.team.blank import table_types
+from ccetl.share.team.finding import Export, named
+from ccetl.share.team.union import MonthTest, Union
+from ccetl.store.generation import TABLES as STORED
+
+_WITH_TOTALS = ("sessions", "turns", "threads", "subagents")
+_BENEATH_TOTALS = {f"resolved.{table}": table for table in (*_WITH_TOTALS, "tool_calls")}
+_BENEATH_TOTALS |= {"resolved.calls": "usage", "exported._priced_calls": "usage"}
+_REPLACED = [
+    *(table for table in TABLES if table not in _WITH_TOTALS),
+    "_priced_calls",
+    "_repositories",
+    "source_freshness",
+]
+
+
+@dataclass(frozen=True)
+class _Replaced(View):
+    """A shipped view's header, over other SQL."""
+
+    query: str = ""
+
+    @cached_property
+    def source(self) -> str:
+        lines = self.path.read_text(encoding="utf-8").splitlines(keepends=True)
+        return "".join([*takewhile(lambda line: line.startswith("--"), lines), "\n", self.query])
+
+
+def replacements(views: Mapping[str, View]) -> dict[str, View]:
+    queries = {name: f"from exported.{name}" for name in _REPLACED} | {"load_health": _read("load_health")}
+    return {
+        name: _Replaced(name, view.subject, view.path, view.displaced, queries[view.path.stem])
+        for name, view in views.items()
+        if view.path.stem in queries and not view.is_own
+    }
+
+
+class ExportTables:
+    def __init__(self, exports: list[Export], union_of: Callable[[str, MonthTest | None], Union], scope: Scope) -> None:
+        self._exports, self._union_of, self._scope = exports, union_of, scope
+        self.names = [f"exported.{name}" for name in (*_REPLACED, "exports")]
+        self.names += [f"resolved.{table}" for table in cached_tables()]
+        self.names += [f"stored.{table}" for table in (*STORED, "prices", "aliases", "runs")]
+        self.lacking: dict[tuple[str, str], list[Export]] = {}  # By table and column, of the tables read so far.
+
+    def sql(self, name: str) -> str:
+        schema, _, table = name.partition(".")
+        if beneath := _BENEATH_TOTALS.get(name):
+            rows = self._adapted(beneath) if _file(beneath).exists() else self._entity(beneath)
+            return self._as_table(name if schema == "resolved" else table, rows, beneath)
+        if schema != "exported":
+            raise NotExportedError("needs what exports leave out, such as text and log files. Ask a warehouse")
+        if table == "exports":
+            return self._listing()
+        return self._entity(table, in_period=True) if table in TABLES else self._adapted(table)
+
+    def _adapted(self, name: str) -> str:
+        sql = _read(name)
+        steps = {f"whole_{table}": self._entity(table) for table in sorted(set(re.findall(r"\bwhole_(\w+)", sql)))}
+        if name == "source_freshness":
+            steps = {"copies_sessions": f"from {self._union('sessions').copies}", "exports": self._listing()}
+        return f"with {', '.join(f'{step} as ({rows})' for step, rows in steps.items())} from ({sql})"
+
+    def _entity(self, table: str, *, in_period: bool = False) -> str:
+        """A hashed column is read as its stand-in unless every export has the text, so that all rows compare."""
+        has_text = all(export.record.settings.with_text and not export.is_keyless for export in self._exports)
+        columns = [
+            f"{identifier(column if has_text else exported_name(table, column))}::{kind} as {identifier(column)}"
+            for column, kind in table_types()[table].items()
+        ]
+        return f"select {', '.join(columns)} from {self._union(table, in_period=in_period).rows}"
+
+    def _as_table(self, name: str, rows: str, entity: str) -> str:
+        """A column of the cache that its entity does not show is null."""
+        unseen = {column: kind for column, kind in table_types()[name].items() if column not in table_types()[entity]}
+        nothing = ", ".join(f"null::{kind} as {identifier(column)}" for column, kind in unseen.items())
+        return f"({rows}) union all by name (select {nothing} where false)" if unseen else rows
+
+    def _union(self, table: str, *, in_period: bool = False) -> Union:
+        held_by_first = (*FIRST_TABLES, "threads")
+        if older := [one for one in self._exports if table not in (one.columns or held_by_first)]:
+            raise NotExportedError(f"needs {table}, which an older ccetl left out of {named(older)}")
+        # The folders give the month of the first time column.
+        moments = [column for column, kind in table_types()[table].items() if kind.id == "timestamp with time zone"]
+        is_cut_by_period = in_period and shipped_views()[table].dated_by == moments[:1]
+        union = self._union_of(table, self._is_in_period if is_cut_by_period else None)
+        for column, exports in union.lacking.items():
+            self.lacking[table, exported_name(table, column)] = exports
+        return union
+
+    def _is_in_period(self, month: str) -> bool:
+        """With a day to spare on each side, since months are cut in UTC."""
+        since, until = self._scope.since, self._scope.until
+        if month == UNDATED:
+            return not since and not until
+        return (not since or month >= _month_of(since, -1)) and (not until or month <= _month_of(until, 1))
+
+    def _listing(self) -> str:
+        rows = []
+        for export in self._exports:
+            manifest = export.record.manifest
+            facts = (manifest.exported_on, manifest.prices) if manifest else (None, None)
+            for source in manifest.sources if manifest else [export.record.settings.label]:
+                rows.append(f"({', '.join(map(literal, (export.name, source, *facts)))})")
+        nothing = "(null::varchar, null::varchar, null::date, null::varchar)"
+        values = f"(values {', '.join([nothing, *rows])}) as exports (name, source, exported_on, prices)"
+        return f"from {values} where name is not null"
+
+
+def _file(name: str) -> Path:
+    return SQL / f"share/views/{name}.sql"
+
+
+def _read(name: str) -> str:
+    return _file(name).read_text(encoding="utf-8")
+
+
+def _month_of(moment: date, spare_days: int) -> str:
+    try:
+        return (moment + timedelta(days=spare_days)).isoformat()[:7]
+    except OverflowError:
+        return moment.isoformat()[:7]

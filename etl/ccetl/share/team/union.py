@@ -1,0 +1,163 @@
+"""One table from many exports, with each row once."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ccetl.base.sql_files import sql_text
+from ccetl.model.query.library import shipped_views
+from ccetl.model.query.quoting import identifier, path_literal
+from ccetl.share.export.record import Part
+from ccetl.share.export.settings import Filters
+from ccetl.share.export.tables import exported_name
+from ccetl.share.team import keyless
+from ccetl.share.team.blank import table_types
+from ccetl.share.team.fetching import Fetcher
+from ccetl.share.team.finding import DOWNLOADS, DamagedExportError, Export
+from ccetl.share.team.once import key_across_machines, once_sql
+
+MonthTest = Callable[[str], bool]
+# Past this, the search for copies spills to disk.
+_MEMORY_LIMIT = "1200MB"
+# A row's copy_id is the number of its scan, of its file in that, and of the row in that.
+_FILE_BITS, _ROW_BITS = 20, 32
+_CONTESTED = sql_text("share/contested")
+
+
+@dataclass(frozen=True)
+class Union:
+    """`rows` and `copies` name views. `lacking` has the exports that each column is not in."""
+
+    rows: str
+    copies: str
+    lacking: dict[str, list[Export]]
+
+
+class Unions:
+    def __init__(
+        self, exports: list[Export], fetcher: Fetcher, run: Callable[[str], duckdb.DuckDBPyConnection]
+    ) -> None:
+        self._exports, self._fetcher, self._run = exports, fetcher, run
+        self._files: dict[tuple[int, Part], Path] = {}
+        self._unions: dict[tuple[str, frozenset[tuple[int, Part]]], Union] = {}
+        self._connection = run("create schema unions; create schema keyless; create schema keyed")
+        self._scan_numbers = count()
+
+    def of(self, table: str, is_wanted: MonthTest | None = None) -> Union:
+        later = [found for found in self._parts(table, is_keyless=False) if not is_wanted or is_wanted(found[1].month)]
+        key = table, frozenset(later)
+        if key not in self._unions:
+            self._unions[key] = self._create(table, f"unions.{table}_{len(self._unions)}", later)
+        return self._unions[key]
+
+    def _create(self, table: str, name: str, later: list[tuple[int, Part]]) -> Union:
+        view = shipped_views()[table]
+        exports = [self._exports[number] for number in sorted({number for number, _ in later})]
+        columns = [(export, export.columns[table]) for export in exports]
+        scans = [typed_nothing(table), *self._scans(table, later)]
+        # These are read whole, since their keys come from any of their months.
+        if keyless_exports := [export for export in self._exports if export.is_keyless]:
+            self._add_keys(table, f"{name}_keyless")
+            scans.append(f"from {name}_keyless")
+            keyed = self._connection.sql(scans[-1]).columns
+            columns += [(export, keyed) for export in keyless_exports]
+        lacking = {
+            column: [export for export, held in columns if exported_name(table, column) not in held]
+            for column in view.columns
+        }
+        key = ", ".join(map(identifier, key_across_machines(view)))
+        with_key = f"*, row({key}) as row_key, hash({key}) as key_hash"
+        self._run(f"create view {name}_copies as select {with_key} from ({_stacked(scans)})")
+        rows = self._counted(table, name) if len(columns) > 1 else f"{name}_copies"
+        return Union(rows, f"{name}_copies", {column: exports for column, exports in lacking.items() if exports})
+
+    def _counted(self, table: str, name: str) -> str:
+        """Sorting every row would take gigabytes, so only those that have a rival go through the table's rule."""
+        self._run(f"set memory_limit = '{_MEMORY_LIMIT}'")
+        self._run(f"create table {name}_contested as with copies as (from {name}_copies) from ({_CONTESTED})")
+        files = self._run(f"select distinct (copy_id >> {_ROW_BITS}) % {1 << _FILE_BITS} from {name}_contested")
+        numbers = ", ".join(["0", *(str(number) for (number,) in files.fetchall() if number > 0)])
+        rivals = f"from {name}_copies semi join {name}_contested using (copy_id) where file_number in ({numbers})"
+        counted = f"with {table}_copies as ({rivals}) from ({once_sql(table)})"
+        self._run(f"create table {name}_outvoted as from {name}_contested anti join ({counted}) using (copy_id)")
+        self._run(f"drop table {name}_contested; reset memory_limit")
+        self._run(f"create view {name} as from {name}_copies anti join {name}_outvoted using (copy_id)")
+        return name
+
+    def _add_keys(self, table: str, name: str) -> None:
+        if not self._unions:
+            self._check_keyless()
+        keyed = f"select *, 'claude-code' as client from ({self._keyless_query(table)})"
+        kept = "columns(lambda name: name not in ('copy_id', 'file_number'))"
+        numbered = f"{kept}, -row_number() over () as copy_id, 0::ubigint as file_number"
+        self._run(f"create table {name} as select {numbered} from ({keyed})")
+
+    def _check_keyless(self) -> None:
+        suspects = [self._exports[number] for (number,) in self._run(self._keyless_query("_shortfalls")).fetchall()]
+        filters = {export.name: export.record.settings.filters for export in suspects}
+        if damaged := [name for name, asked in filters.items() if asked == Filters(timezone=asked.timezone)]:
+            raise DamagedExportError(dict.fromkeys(damaged, "its usage and its sessions disagree"))
+
+    def _keyless_query(self, step: str) -> str:
+        query, read = keyless.query_of(step, self._connection)
+        for qualified in read:
+            schema, _, table = qualified.partition(".")
+            scans = self._scans(table, self._parts(table, is_keyless=schema == "keyless"))
+            scans += [typed_nothing(table)] if schema == "keyed" else []
+            self._run(f"create or replace view {qualified} as {_stacked(scans)}")
+        return query
+
+    def _parts(self, table: str, *, is_keyless: bool) -> list[tuple[int, Part]]:
+        """A file that is in several exports, as when a folder was copied, is read once."""
+        found = {
+            part.checksum or (number, part): (number, part)
+            for number, export in reversed(list(enumerate(self._exports)))
+            if export.is_keyless == is_keyless
+            for part in export.parts
+            if part.table == table
+        }
+        return list(found.values())
+
+    def _scans(self, table: str, parts: list[tuple[int, Part]]) -> list[str]:
+        """One for each set of columns, so that DuckDB need not open every file to plan a query."""
+        new = [found for found in parts if found not in self._files]
+        with ThreadPoolExecutor(DOWNLOADS) as pool:
+            files = pool.map(lambda found: self._fetcher.fetch(self._exports[found[0]], found[1]), new)
+            self._files |= zip(new, files, strict=True)
+        alike = defaultdict(list)
+        for number, part in parts:
+            export, file = self._exports[number], self._files[number, part]
+            alike[tuple(export.columns.get(table) or _columns_of(export, part, file))].append((number, file))
+        return [
+            f"select *, {[number for number, _ in files]}[file_index::bigint + 1] as export_number, "
+            f"file_index as file_number, (({next(self._scan_numbers) << _FILE_BITS}::bigint + file_index::bigint) "
+            f"<< {_ROW_BITS}) + file_row_number as copy_id "
+            f"from read_parquet([{', '.join(path_literal(file) for _, file in files)}], hive_partitioning = false)"
+            for files in alike.values()
+        ]
+
+
+def typed_nothing(table: str) -> str:
+    """No rows, and every column that an export can have."""
+    types = {column: "varchar" if kind.id == "list" else kind for column, kind in table_types()[table].items()}
+    types |= {exported_name(table, column): kind for column, kind in types.items()}
+    types |= {"line_id": "varchar", "export_number": "integer", "file_number": "ubigint", "copy_id": "bigint"}
+    return f"select {', '.join(f'null::{kind} as {identifier(name)}' for name, kind in types.items())} where false"
+
+
+def _stacked(queries: list[str]) -> str:
+    return " union all by name ".join(f"({query})" for query in queries)
+
+
+def _columns_of(export: Export, part: Part, file: Path) -> list[str]:
+    try:
+        return list(pq.read_schema(file).names)
+    except (pa.ArrowException, OSError) as error:
+        raise DamagedExportError({export.name: f"{part.path} cannot be read"}) from error

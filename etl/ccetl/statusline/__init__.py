@@ -1,1 +1,0 @@
-"""Claude Code's status line. It runs many times a minute, so all but `costs.py` import only what is quick."""
