@@ -22,7 +22,7 @@ lint: $(READY)
 	$(MAKE) --no-print-directory --jobs 4 $(LINTS)
 
 lint-sql: $(READY)
-	$(BIN)/sqruff lint sql etl
+	$(BIN)/sqruff lint sql
 
 lint-types: $(READY)
 	$(BIN)/mypy

@@ -19,6 +19,7 @@ from ccetl.jobs.upkeep import clear_the_way
 from ccetl.model.query.catalog import refresh_catalog
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
+from ccetl.model.query.library import all_views
 from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store.folder import WarehouseFolder
 
@@ -81,7 +82,7 @@ class Home:
         return self.column("select distinct session_id from stored.threads order by 1")
 
     def database(self, scope=None):
-        return Database(self.warehouse, scope, "UTC")
+        return Database(self.warehouse, scope, "UTC", views=all_views(self.warehouse.own_views))
 
     def rows(self, query, scope=None):
         """The whole result as tuples, in UTC, with doubles rounded to nine places."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from ccetl.model.query.filters import Filters
+from ccetl.model.query.library import all_views
 from ccetl.share.export.address import address_of
 from ccetl.store.folder import WarehouseFolder
 
@@ -40,7 +41,7 @@ class Exports:
         from ccetl.model.query.quoting import literal
         from ccetl.model.query.report_query import report_query
 
-        with self._open(filters) as database, duckdb_errors():
+        with self._open(filters, with_own_views=True) as database, duckdb_errors():
             zone = database.timezone
             query = report_query(database, view)
             database.execute(f"{query} limit 0")
@@ -49,7 +50,7 @@ class Exports:
 
     def connect(self, **filters: Unpack[Filters]) -> "DuckDBPyConnection":
         """A connection that has every view. It reads a temporary copy of the exports, so later ones do not reach it."""
-        database = self._open(filters, is_lasting=True)
+        database = self._open(filters, with_own_views=True, is_lasting=True)
         database.prepare("show tables")
         weakref.finalize(database.connection, database.scratch.cleanup)
         return database.connection
@@ -66,9 +67,10 @@ class Exports:
 
         return advice.advise(self._open, filters)
 
-    def _open(self, filters: Filters, *, is_lasting: bool = False) -> "TeamDatabase":
+    def _open(self, filters: Filters, *, with_own_views: bool = False, is_lasting: bool = False) -> "TeamDatabase":
         from ccetl.share.team.database import TeamDatabase
 
         own = os.environ.get("CCETL_WAREHOUSE")
         warehouse = WarehouseFolder.at(Path(own) if own else None)
-        return TeamDatabase(self._address, warehouse, filters, self._warn, is_lasting=is_lasting)
+        views = all_views(warehouse.own_views) if with_own_views else None
+        return TeamDatabase(self._address, warehouse, filters, self._warn, views, is_lasting=is_lasting)

@@ -1,8 +1,9 @@
 """`ccetl.Warehouse`, for notebooks and scripts. A method imports what only it needs, so an idle sync stays quick."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -10,6 +11,7 @@ from ccetl.base.errors import CcetlError, UsageError, message_of
 from ccetl.jobs import sync as loading
 from ccetl.jobs.status_line_costs import leave_costs
 from ccetl.model.query.filters import Filters, require_utf8
+from ccetl.model.query.library import Views, all_views, own_views
 from ccetl.share.export import settings as saved
 from ccetl.share.export.summary import ExportSummary
 from ccetl.store.folder import WarehouseFolder
@@ -118,7 +120,7 @@ class Warehouse:
         """The rows of a view. They are copied out of the warehouse, so nothing done to it later reaches them."""
         from ccetl.model.query.report_query import report_query
 
-        database = self._open(filters)
+        database = self._open_with_own_views(filters)
         query = report_query(database, view)
         database.prepare(query)
         database.execute(f"create temp table _report as {query}")
@@ -126,7 +128,7 @@ class Warehouse:
 
     def connect(self, **filters: Unpack[Filters]) -> "DuckDBPyConnection":
         """An in-memory connection that has every view, over the latest commit. It locks nothing."""
-        database = self._open(filters)
+        database = self._open_with_own_views(filters)
         database.prepare("show tables")
         return database.connection
 
@@ -160,13 +162,20 @@ class Warehouse:
 
     def _export(self, folder: AnyPath, settings: saved.Settings | None, label: str | None = None) -> ExportSummary:
         from ccetl.share.export.job import export
+        from ccetl.share.export.tables import TABLES
 
-        return export(self._folder, folder, settings, open_database=self._open, warn=self._warn, label=label)
+        if clashes := own_views(self._folder.own_views).keys() & TABLES & {*(settings.views if settings else ())}:
+            raise UsageError(f"Every export has a table {min(clashes)}. To export your view of that name, rename it.")
+        opener = partial(self._open_with_own_views, but=TABLES)
+        return export(self._folder, folder, settings, open_database=opener, warn=self._warn, label=label)
 
-    def _open(self, filters: Filters) -> "Database":
+    def _open_with_own_views(self, filters: Filters, but: Collection[str] = ()) -> "Database":
+        return self._open(filters, all_views(self._folder.own_views, but=but))
+
+    def _open(self, filters: Filters, views: Views | None = None) -> "Database":
         from ccetl.jobs.reading import open_database
 
-        return open_database(self._folder, filters, self._warn)
+        return open_database(self._folder, filters, self._warn, views)
 
 
 def _log_warning(message: str) -> None:

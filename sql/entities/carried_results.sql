@@ -6,13 +6,11 @@
 -- dated by: ts
 -- exports: tool_call_id, source, project, session_id, agent_id, thread_id, client
 -- column tool_call_id: The tool call. It joins to tool_calls.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
+-- columns: agent_id
 -- column ts: When the tool was called.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: thread_id, client
 -- column estimated_tokens: The result's characters, divided by four.
 -- column later_calls: Calls that had it in their prompt.
 -- column estimated_cost_usd: What the priced ones paid for it. Null if none has a price.

@@ -4,27 +4,22 @@
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, role, block_type, tool_use_id, thread_id, call_id, tool_call_id,
 --   client, kind, tool_name, repository
--- column file_id: The file that the row was read from. With byte_offset, it joins to events.
--- column byte_offset: Where its line starts in that file.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
--- column ts: When it was logged. Null in older captures.
+-- columns: agent_id, ts
 -- column role: user or assistant.
 -- column block_type: text, thinking, tool_use, tool_result, image, or whatever else the API sent.
 -- column block_index: Its place in its message, from 0, over all the lines that carry the message.
 -- column tool_use_id: The call, for a tool_use or tool_result block.
 -- column text: The text or thinking, a tool's input as JSON, or a result's text. Null for images and the like.
--- column thread_id: The main thread or subagent. It joins to threads.
+-- columns: thread_id
 -- column call_id: The model call, for a block of a response. It joins to usage.
 -- column tool_call_id: The tool call, for a tool_use or tool_result block. It joins to tool_calls. Null for a result
 --   whose call is not loaded.
--- column client: The program that wrote the log, such as claude-code.
--- column position: Orders the rows of a session as they were logged, which times do not.
+-- columns: client, position
 -- column kind: The kind of its message, as in messages.
 -- column tool_name: The tool, for a tool_use or tool_result block.
--- column repository: The repository, as in sessions.
+-- columns: repository
 
 with contents as (
     select

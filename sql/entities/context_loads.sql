@@ -6,12 +6,9 @@
 -- grain: thread_id, first_call_number, last_call_number, kind, name, part
 -- dated by: ts, last_ts
 -- exports: source, project, session_id, agent_id, thread_id, client, kind, part
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: agent_id, thread_id, client
 -- column ts: The time of the first call that carried it.
 -- column last_ts: That of the thread's last call before the next compaction.
 -- column first_call_number: The first call that carried it, as usage numbers the thread's calls.

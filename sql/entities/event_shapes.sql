@@ -5,13 +5,10 @@
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: source, project, session_id, client, type, subtype, category, status, version, role, kind, content_shape
--- column file_id: The file that the row was read from. With byte_offset, it joins to events.
--- column byte_offset: Where its line starts in that file.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: file_id, byte_offset, source, project
 -- column session_id: The session, as in events.
 -- column ts: The record's own timestamp. Null where it has none.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: client
 -- column type: The record's type. Null if it has none, or could not be parsed.
 -- column subtype: Its subtype, or an attachment's type.
 -- column category: conversation, metadata, bookkeeping, unknown or unreadable, as in coverage_subtypes.

@@ -8,10 +8,9 @@
 --   repository
 -- column file_id: The file that the record was read from.
 -- column byte_offset: Where the record starts in that file.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: source, project
 -- column session_id: The session that the record names, or else the one of the records around it.
--- column agent_id: The subagent. Null on the main thread.
+-- columns: agent_id
 -- column ts: The record's own timestamp. Null where it has none.
 -- column line_number: The line that it starts on, from 1.
 -- column type: The record's type. Null if it has none, or could not be parsed.
@@ -22,9 +21,7 @@
 -- column keys: Its top-level keys, sorted.
 -- column status: ok; repaired (cut free of damage, or with broken characters replaced); malformed; or oversized.
 -- column raw: The record as valid JSON. Null if it is malformed or oversized; the bytes are in stored.events.original.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column client: The program that wrote the log, such as claude-code.
--- column repository: The repository, as in sessions.
+-- columns: thread_id, client, repository
 
 select
     lines.file_id,

@@ -15,15 +15,10 @@
 -- column tool_name: The tool, such as Edit.
 -- column is_new: Whether the call made the file. Null if the log does not say.
 -- column session_id: The session where it first happened.
--- column project: The directory that the session started in.
--- column agent_id: The subagent. Null on the main thread.
--- column turn_id: The turn. It joins to turns.
+-- columns: project, agent_id, turn_id
 -- column tool_call_id: The tool call. It joins to tool_calls, which has its input.
 -- column call_id: The model call that made that. It joins to usage.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column position: Orders the rows of a session as they were logged, which times do not.
--- column client: The program that wrote the log, such as claude-code.
--- column source: The machine that the log is from.
+-- columns: thread_id, position, client, source
 
 select
     changes.ts,

@@ -16,7 +16,7 @@
 -- column is_current: False once a later version has replaced it.
 -- column bytes_loaded: Bytes that have become rows, or all of a side file.
 -- column bytes_pending: Bytes of an unfinished last line, which are stored but not yet parsed.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: client
 -- column first_ts: The time of its first record. Null if none has one.
 -- column last_ts: That of its last.
 

@@ -10,13 +10,13 @@
 -- column limit_name: As in rate_limits. A limit whose name gives no length is left out.
 -- column started_at: When the window began: its length before it resets.
 -- column resets_at: When it ends.
--- column used_share: The highest share that was seen, from 0 to 1. Null if none was.
+-- column used_share (share): The highest share that was seen, from 0 to 1. Null if none was.
 -- column is_reached: Whether the limit was hit.
 -- column calls: Billed model calls. A limit for one model, such as seven_day_opus, has only that model's.
 -- column cost_usd: The cost of the priced calls. Null if it has calls and none has a price.
 -- column cost_per_percent_usd: The cost up to read_at, for each 1% used. Null if no share or no cost is known.
 -- column read_at: When used_share was first seen.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 -- column client: The program whose limit it is, such as claude-code.
 
 with readings as (

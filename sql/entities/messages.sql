@@ -6,13 +6,9 @@
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, message_id, role, kind, git_branch, thread_id, turn_id, call_id,
 --   client, repository
--- column file_id: The file that the row was read from. With byte_offset, it joins to events.
--- column byte_offset: Where its line starts in that file.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
--- column ts: When it was logged. Null in older captures.
+-- columns: agent_id, ts
 -- column message_id: The API's id for a response, else the record's uuid.
 -- column role: user or assistant.
 -- column kind: response or synthetic (the client speaking as the model). On the user's side: prompt, slash_command and
@@ -20,13 +16,12 @@
 --   client; agent_prompt and agent_message from other agents.
 -- column git_branch: The branch that was checked out.
 -- column text: Its text blocks, without thinking or tool results. Null if it has none.
--- column thread_id: The main thread or subagent. It joins to threads.
+-- columns: thread_id
 -- column turn_id: The turn. It joins to turns. Null before the first prompt of a session that made no call there.
 -- column call_id: The model call, for a response. It joins to usage.
--- column client: The program that wrote the log, such as claude-code.
--- column position: Orders the rows of a session as they were logged, which times do not.
+-- columns: client, position
 -- column command: The name of a slash command, without the slash.
--- column repository: The repository, as in sessions.
+-- columns: repository
 
 -- Since it is grouped by the join's keys, DuckDB leaves this out of a query that does not ask for the text.
 with texts as (

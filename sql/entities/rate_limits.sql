@@ -8,7 +8,7 @@
 -- exports: limit_name, client, source, project, session_id
 -- column ts: When it was seen. Null in captures.
 -- column limit_name: five_hour, seven_day, or whatever else the client calls it, such as seven_day_opus.
--- column used_share: How much of the limit was used, from 0 to 1. Null where a log does not say.
+-- column used_share (share): How much of the limit was used, from 0 to 1. Null where a log does not say.
 -- column resets_at: When its window ends.
 -- column is_reached: Whether a request was refused, or all of the limit was used.
 -- column client: The program whose limit it is, such as claude-code.
@@ -16,7 +16,7 @@
 -- column project: The directory that the session started in. Null for the status line's readings.
 -- column session_id: The session whose log has it. Null for the status line's readings.
 -- column file_id: The file that the row was read from.
--- column byte_offset: Where its line starts in that file.
+-- columns: byte_offset
 
 select
     ts,

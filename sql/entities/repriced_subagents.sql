@@ -6,12 +6,10 @@
 -- grain: thread_id, logged_model, model
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, thread_id, client, agent_type, logged_model, model
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
--- column session_id: The session.
+-- columns: source, project, session_id
 -- column agent_id: The subagent.
 -- column thread_id: The subagent's key. It joins to threads.
--- column client: The program that wrote the log.
+-- columns: client
 -- column ts: The time of its first call on logged_model.
 -- column agent_type: The subagent's type, such as Explore. Null where no log gives it.
 -- column logged_model: The model that it ran on.

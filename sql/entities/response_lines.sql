@@ -5,15 +5,11 @@
 -- grain: file_id, byte_offset, entry
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, thread_id, client, call_id, entry
--- column file_id: The file that the row was read from. With byte_offset, it joins to events.
+-- columns: file_id
 -- column byte_offset: Where the response's first line starts.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
--- column ts: When it was logged. Null in older captures.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: agent_id, ts, thread_id, client
 -- column call_id: The model call. It joins to usage. Null for a synthetic line.
 -- column entry: own (lines in the response's own file), copied (in other files) or synthetic (a line by the client).
 -- column lines: How many lines.

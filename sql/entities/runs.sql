@@ -8,8 +8,7 @@
 -- column file_id: The capture that the result was read from.
 -- column byte_offset: Where the result starts in that file.
 -- column source: The machine that the capture is from.
--- column project: The directory that the session started in.
--- column session_id: The session.
+-- columns: project, session_id
 -- column ts: When the result was written. Null in older captures.
 -- column subtype: success, or the kind of failure.
 -- column is_error: Whether the run failed.
@@ -22,9 +21,7 @@
 -- column cost_usd: This result's own share of the client's running total. It can be summed.
 -- column running_cost_usd: That running total, which can carry over resumes and forks.
 -- column result: The final answer.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column client: The program that wrote the log, such as claude-code.
--- column repository: The repository, as in sessions.
+-- columns: thread_id, client, repository
 
 select
     runs.file_id,

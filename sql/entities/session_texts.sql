@@ -3,15 +3,13 @@
 -- grain: session_id, kind, file_id, byte_offset, text
 -- dated by: ts
 -- exports: session_id, kind, project, client, source
--- column session_id: The session.
+-- columns: session_id
 -- column ts: When a recap was written or an output saved. For a title, when the session ended.
 -- column kind: title (each that the user or the client gave it), recap (the client's own summary), or saved_output
 --   (the whole of a large tool result, or another text file that the client kept with the session).
 -- column text: The text. A saved output of more than 16 MB has a row for each piece.
 -- column path: The file of a saved output. Otherwise null.
--- column project: The directory that the session started in.
--- column client: The program that wrote the log, such as claude-code.
--- column source: The machine that the log is from.
+-- columns: project, client, source
 -- column file_id: The file that it was read from. For a title, the session's first log.
 -- column byte_offset: Where it starts in that file. Null for a title.
 

@@ -5,28 +5,21 @@
 -- grain: session_id
 -- dated by: started_at, ended_at
 -- exports: source, project, session_id, client, repository, lead_session_id
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
--- column session_id: The session.
+-- columns: source, project, session_id
 -- column title: The user's own title, the client's, a summary, or else the start of the first prompt.
 -- column started_at: Its first message, or its first record if it has no message.
 -- column ended_at: Its last message, or its last record.
--- column prompts: Prompts that people typed, without commands.
+-- columns: prompts
 -- column subagents: Its subagents, at any depth.
 -- column tool_calls: Tool calls, subagents' included.
 -- column calls: Billed model calls, subagents' included, as in the token columns and cost_usd.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
+-- columns: input_tokens, output_tokens, cache_read_tokens, cache_write_tokens
 -- column own_tokens: All four kinds of token, on the main thread.
 -- column subagent_tokens: The same in its subagents.
 -- column own_cost_usd: The cost of the main thread's priced calls.
 -- column subagent_cost_usd: The cost of its subagents' priced calls.
 -- column cost_usd: Both together. Null if it has calls and none has a price.
--- column unpriced_calls: Calls whose cost is unknown.
--- column lower_bound_calls: Calls whose output count is only a lower bound.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: unpriced_calls, lower_bound_calls, client
 -- column cost_state_usd: The client's own last figure for its cost. It is a cross-check: see cost_reconciliation.
 -- column runs_usd: The sum of cost_usd over its runs, which is another. Null if it has none.
 -- column active_ms: The time from each message to the next, without pauses of 10 minutes or more before a person's
@@ -43,16 +36,8 @@
 with totals as (
     select
         coalesce(calls.session_id, '') as session_key,
-        count(*) filter (where not calls.output_is_final) as lower_bound_calls,
-        count(*) as calls,
-        sum(columns(['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens']))::bigint,
-        sum(calls.context_tokens + calls.output_tokens) filter (where calls.agent_id is null)::bigint as own_tokens,
-        sum(calls.context_tokens + calls.output_tokens) filter (where calls.agent_id is not null)::bigint
-            as subagent_tokens,
-        sum(calls.cost_usd) filter (where calls.agent_id is null) as own_cost_usd,
-        sum(calls.cost_usd) filter (where calls.agent_id is not null) as subagent_cost_usd,
-        sum(calls.cost_usd) as cost_usd,
-        count(*) - count(calls.cost_usd) as unpriced_calls
+        unnest(_totals(calls)),
+        unnest(_totals_by_thread(calls))
     from _priced_calls as calls
     group by session_key
 ),

@@ -5,7 +5,7 @@
 -- grain: session_id, agent_id, step
 -- dated by: agent_started_at
 -- exports: session_id, agent_id, event, thread, status, source, project, thread_id, client
--- column session_id: The session.
+-- columns: session_id
 -- column agent_id: The subagent.
 -- column step: The event's place in the agent's story, from 1.
 -- column ts: When it happened. Null in older captures and in a workflow's journal.
@@ -16,10 +16,7 @@
 -- column text: The prompt, message or report.
 -- column file_id: The file that tells of it. Null for finished.
 -- column byte_offset: Where that line starts.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: source, project, thread_id, client
 -- column agent_started_at: When the subagent started, which is what a date filter goes by.
 
 select

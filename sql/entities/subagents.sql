@@ -8,9 +8,7 @@
 --   delivered_to, thread_id, turn_id, tool_call_id, client, repository, own_session_id
 -- column file_id: The file with the agent's first line, or with its spawning call if it left no lines.
 -- column byte_offset: Where that line starts.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
--- column session_id: The session.
+-- columns: source, project, session_id
 -- column agent_id: The agent's id. One that has none goes by its first uuid, or by its spawning call's id.
 -- column ts: When it started.
 -- column ended_at: When it last wrote.
@@ -27,22 +25,19 @@
 -- column delivered_to: Who got the report: main, an agent's id, or a workflow's run id. Null if no one did.
 -- column returned_early: Whether it reported while its own children were running.
 -- column calls: Its billed model calls.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
+-- columns: input_tokens, output_tokens, cache_read_tokens, cache_write_tokens
 -- column cost_usd: The cost of its priced calls. Null if no call is known, or none has a price.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 -- column thread_id: The subagent's key. It joins to threads.
 -- column turn_id: The turn that set it off. It joins to turns.
 -- column tool_call_id: The call that spawned it. It joins to tool_calls. Null if that call is not loaded.
--- column client: The program that wrote the log, such as claude-code.
--- column repository: The repository, as in sessions.
+-- columns: client, repository
 -- column is_logged: Whether any of its lines is loaded, from its own log or its parent's. If not, its cost is unknown.
 -- column reported_tokens: The tokens that its caller was told of. They are its last call's alone, and in no total.
 -- column reported_tool_calls: The tool calls that its caller was told of.
 -- column reported_duration_ms: The time that its caller was told of.
 -- column own_session_id: For a teammate in a session of its own, that session, which has its calls and cost.
+-- columns: lower_bound_calls
 
 select
     agents.file_id,
@@ -80,7 +75,8 @@ select
     agents.reported_tokens,
     agents.reported_tool_calls,
     agents.reported_duration_ms,
-    agents.own_session_id
+    agents.own_session_id,
+    coalesce(totals.lower_bound_calls, 0) as lower_bound_calls
 from resolved.subagents as agents
 left join _thread_totals as totals on agents.thread_id = totals.thread_id
 left join _repositories as repositories on agents.session_id = repositories.session_id

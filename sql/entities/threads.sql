@@ -6,12 +6,9 @@
 -- dated by: started_at, ended_at
 -- exports: thread_id, client, source, project, session_id, agent_id, agent_type, parent_thread_id, repository
 -- column thread_id: The thread's key.
--- column client: The program that wrote the log, such as claude-code.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: client, source, project
 -- column session_id: The session. Null for a file that holds no conversation, such as one of summaries only.
--- column agent_id: The subagent. Null on the main thread.
--- column agent_type: The subagent's type, such as Explore. Null on the main thread, and where no log gives it.
+-- columns: agent_id, agent_type
 -- column parent_thread_id: The thread that spawned it. Null for a main thread, and where that one is not loaded.
 -- column depth: 0 for a main thread, 1 for its subagents, and so on.
 -- column title: The session's title, or the subagent's description.
@@ -20,13 +17,9 @@
 -- column is_continued: Whether its first call follows copied calls or a compaction, and so carries an earlier
 --   conversation.
 -- column calls: Its own billed model calls, without its subagents'.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
+-- columns: input_tokens, output_tokens, cache_read_tokens, cache_write_tokens
 -- column cost_usd: The cost of its priced calls. Null if it has calls and none has a price.
--- column unpriced_calls: Calls whose cost is unknown.
--- column repository: The repository, as in sessions.
+-- columns: unpriced_calls, repository, lower_bound_calls
 
 select
     threads.thread_id,
@@ -49,7 +42,8 @@ select
     coalesce(totals.cache_write_tokens, 0) as cache_write_tokens,
     case when totals.calls is null and threads.agent_id is null then 0 else totals.cost_usd end as cost_usd,
     coalesce(totals.unpriced_calls, 0) as unpriced_calls,
-    repositories.repository
+    repositories.repository,
+    coalesce(totals.lower_bound_calls, 0) as lower_bound_calls
 from resolved.threads as threads
 left join _thread_totals as totals on threads.thread_id = totals.thread_id
 left join _repositories as repositories on threads.session_id = repositories.session_id

@@ -4,16 +4,12 @@
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, tool_use_id, tool_name, mcp_server, mcp_tool, outcome, tool_call_id,
 --   call_id, thread_id, turn_id, client, agent_type, tool_kind, tool_action, repository
--- column file_id: The file that the row was read from. With byte_offset, it joins to events.
--- column byte_offset: Where its line starts in that file.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
--- column ts: When it was logged. Null in older captures.
+-- columns: agent_id, ts
 -- column block_number: The call's place among the blocks on its line, from 0.
 -- column tool_use_id: The API's id for the call, which gateways reuse.
--- column tool_name: The tool as the model named it, such as Bash.
+-- columns: tool_name
 -- column mcp_server: The MCP server. Null for a built-in tool.
 -- column mcp_tool: The tool's name on that server.
 -- column input: The arguments, as JSON.
@@ -22,11 +18,7 @@
 -- column result_chars: The length of the result's text as the model saw it, which for a saved output is the preview.
 -- column tool_call_id: The tool call's key. It joins to its input and its result in content_blocks.
 -- column call_id: The model call that made it. It joins to usage.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column turn_id: The turn. It joins to turns.
--- column client: The program that wrote the log, such as claude-code.
--- column agent_type: The subagent's type, such as Explore. Null on the main thread, and where no log gives it.
--- column position: Orders the rows of a session as they were logged, which times do not.
+-- columns: thread_id, turn_id, client, agent_type, position
 -- column tool_kind: shell, read, edit, search, web, agent, mcp or other, whatever the client calls the tool.
 -- column tool_action: What it does, where a report needs to know: run (a POSIX shell command), run_powershell, read,
 --   edit, write, spawn, message, skill or load_tools. Otherwise null.
@@ -34,7 +26,7 @@
 -- column error: The one line of a failed call's result that best tells why. Null unless the outcome is error.
 -- column repeats: Further blocks for it in its own file.
 -- column copies: Blocks for it in other files.
--- column repository: The repository, as in sessions.
+-- columns: repository
 
 select
     calls.file_id,

@@ -8,9 +8,7 @@
 -- exports: source, project, session_id, kind, turn_id, client, repository
 -- column file_id: The file with the prompt. Null for turn 0.
 -- column byte_offset: Where the prompt's line starts.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
--- column session_id: The session.
+-- columns: source, project, session_id
 -- column turn_number: From 1. Turn 0 holds the calls that no loaded prompt set off, as in a capture or a warm-up.
 -- column kind: prompt, slash_command or shell_command. Null for turn 0.
 -- column title: The start of the prompt.
@@ -20,19 +18,15 @@
 -- column subagents: Subagents that made calls for it.
 -- column tool_calls: Tool calls, subagents' included.
 -- column calls: Billed model calls, subagents' included, as in the token columns and cost_usd.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
+-- columns: input_tokens, output_tokens, cache_read_tokens, cache_write_tokens
 -- column own_tokens: All four kinds of token, on the main thread.
 -- column subagent_tokens: The same in its subagents.
 -- column own_cost_usd: The cost of the main thread's priced calls.
 -- column subagent_cost_usd: The cost of its subagents' priced calls.
 -- column cost_usd: Both together. Null if it has calls and none has a price.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 -- column turn_id: The turn's key.
--- column client: The program that wrote the log, such as claude-code.
--- column repository: The repository, as in sessions.
+-- columns: client, repository, lower_bound_calls
 
 with totals as (
     select
@@ -40,15 +34,8 @@ with totals as (
         min(calls.ts) as first_ts,
         max(calls.ts) as last_ts,
         count(distinct calls.agent_id) as subagents,
-        count(*) as calls,
-        sum(columns(['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens']))::bigint,
-        sum(calls.context_tokens + calls.output_tokens) filter (where calls.agent_id is null)::bigint as own_tokens,
-        sum(calls.context_tokens + calls.output_tokens) filter (where calls.agent_id is not null)::bigint
-            as subagent_tokens,
-        sum(calls.cost_usd) filter (where calls.agent_id is null) as own_cost_usd,
-        sum(calls.cost_usd) filter (where calls.agent_id is not null) as subagent_cost_usd,
-        sum(calls.cost_usd) as cost_usd,
-        count(*) - count(calls.cost_usd) as unpriced_calls
+        unnest(_totals(calls)),
+        unnest(_totals_by_thread(calls))
     from _priced_calls as calls
     group by calls.turn_id
 ),
@@ -89,7 +76,8 @@ select
     coalesce(totals.unpriced_calls, 0) as unpriced_calls,
     turns.turn_id,
     turns.client,
-    repositories.repository
+    repositories.repository,
+    coalesce(totals.lower_bound_calls, 0) as lower_bound_calls
 from resolved.turns as turns
 left join totals on turns.turn_id = totals.turn_id
 left join tools on turns.turn_id = tools.turn_id

@@ -8,39 +8,28 @@
 --   git_branch, version, stop_reason, call_id, thread_id, turn_id, client, agent_type, cache_miss_cause, repository,
 --   effort, attributed_mcp_server, cache_event
 -- exports hashed: pull_request, attributed_skill, attributed_plugin
--- column file_id: The file that the row was read from. With byte_offset, it joins to events.
--- column byte_offset: Where its line starts in that file.
--- column source: The machine that the log is from.
--- column project: The directory that the session started in.
+-- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
--- column agent_id: The subagent. Null on the main thread.
--- column ts: When it was logged. Null in older captures.
+-- columns: agent_id, ts
 -- column call_index: 0 for the response itself, else the number of an iteration that was billed apart from it.
 -- column call_type: response, advisor, compaction, declined (an attempt before a fallback) or side_call.
 -- column message_id: The API's id for the response. Null for a call in calls.jsonl.record.
 -- column request_id: The API's id for the request. Null behind most gateways.
--- column model: The model as it was logged.
+-- columns: model
 -- column canonical_model: The model without its provider, region and date, as prices name it.
 -- column git_branch: The branch that was checked out.
--- column version: The version of the client.
+-- columns: version
 -- column is_fast: Whether it ran in fast mode.
 -- column stop_reason: Why the model stopped. Null if no line says.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
+-- columns: input_tokens, output_tokens, cache_read_tokens, cache_write_tokens
 -- column cache_write_5m_tokens: The part of that written for five minutes.
 -- column cache_write_1h_tokens: The part written for an hour.
--- column context_tokens: The whole prompt: input, cache read and cache write.
+-- columns: context_tokens
 -- column web_searches: Searches that were billed: the API's own, and those of the WebSearch calls that it made.
 -- column output_is_final: False where output_tokens, and so the cost, is only a lower bound.
 -- column cost_usd: The cost, at list price unless you gave your own. Null if the model has no price.
 -- column call_id: The call's key.
--- column thread_id: The main thread or subagent. It joins to threads.
--- column turn_id: The turn. It joins to turns.
--- column client: The program that wrote the log, such as claude-code.
--- column agent_type: The subagent's type, such as Explore. Null on the main thread, and where no log gives it.
--- column position: Orders the rows of a session as they were logged, which times do not.
+-- columns: thread_id, turn_id, client, agent_type, position
 -- column pull_request: The pull request that it counts for, as in cost_by_pull_request. Null if its session linked
 --   none.
 -- column call_number: Counts the thread's responses that report a prompt, from 1. Null for other calls.
@@ -58,7 +47,7 @@
 -- column cache_write_1h_rate: That of a token written for an hour.
 -- column web_search_rate: That of a search.
 -- column cache_saved_usd: The discount on its reads less the premium on its writes, against no caching.
--- column repository: The repository, as in sessions.
+-- columns: repository
 -- column is_billed: False for a refusal that the API does not charge for. Its rates and its cost are 0.
 -- column estimated_output_tokens: output_tokens where that is final, else an estimate from what the response holds.
 -- column estimated_cost_usd: The cost with that output.

@@ -4,10 +4,9 @@
 --
 -- grain: client, version, what, name
 -- exports: client, version, what
--- column client: The program that wrote the log, such as claude-code.
--- column version: The version of the client.
+-- columns: client, version
 -- column version_order: Its rank among that client's versions in the logs, from 1, with 2.1.9 before 2.1.10.
--- column what: type or key.
+-- columns: what
 -- column name: The record type, or the top-level key.
 -- column records: Records that have it.
 

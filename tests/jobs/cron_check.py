@@ -6,7 +6,6 @@ It needs root, as crond does, and waits for the next minute.
 import os
 import shutil
 import subprocess
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -51,12 +50,10 @@ def test_a_real_crond_runs_the_jobs(home, machine, monkeypatch):
         return subprocess.check_output(["crontab", "-l"], encoding="utf-8")
 
     lines = [f"SHELL={shell}\n", line_for("finding"), line_for("named", write_log(home.root / AWKWARD, "awkward"))]
-    old_job = f"{sys.executable} -m ccetl sync {home.root}/.claude --warehouse {home.root}/old"
-    lines.append(f"{due.minute} {due.hour} * * * cd / && {old_job} >/dev/null # ccetl nightly sync\n")
     subprocess.run(["crontab", "-"], input="".join(lines), encoding="utf-8", check=True)
     write_log(home.root / ".config/Claude/local-agent-mode-sessions/o/u/local_a/.claude/projects/p", "cowork")
 
-    expected = {"finding": ["cowork", "usual"], "named": ["awkward"], "old": ["cowork", "usual"]}
+    expected = {"finding": ["cowork", "usual"], "named": ["awkward"]}
     warehouses = [WarehouseFolder(home.root / name) for name in expected]
     with subprocess.Popen([BUSYBOX, "crond", "-f", "-L", "/dev/stderr", "-c", tables], env=environment) as daemon:
         try:

@@ -2,7 +2,6 @@ import json
 import shutil
 import subprocess
 from datetime import date
-from pathlib import Path
 
 import pytest
 
@@ -14,13 +13,11 @@ from ccetl.share.export.tables import TABLES
 from ccetl.share.team.database import TeamDatabase
 from ccetl.share.team.fetching import Fetcher
 from ccetl.store.folder import WarehouseFolder
-from exports import rows, session, stamps
+from exports import session, stamps
 from sample_logs import write_sample
 
 # These say whose copy a row is, or are shortened or hashed on the way out.
 MACHINES_OWN = {"source", "file_id", "project", "repository", "pull_request"}
-# Some invented logs, and the export that ccetl 0.1 made of them.
-KEYLESS = Path(__file__).with_name("keyless.zip")
 OWN_PRICES = "model,input,cache_write_5m,cache_write_1h,cache_read,output\nclaude-opus-5-5,1,1,1,1,2\n"
 
 
@@ -137,38 +134,14 @@ def test_a_fork_on_another_machine_adds_only_what_is_new_and_the_overview_says_w
     assert "3 calls" in shell.communicate("select count(*) || ' calls' from usage;", timeout=100)[0]
 
 
-def test_a_keyless_export_is_read_beside_a_new_one_and_then_updated(home):
-    shutil.unpack_archive(KEYLESS, home.root)
-    old = home.root / "team/old"
-    totals = "select session_id, turn_number, calls, tool_calls, output_tokens from turns order by all"
-    home.run("sync", "logs")
-    expected = home.rows(totals)
-
-    with team(home) as exports:
-        assert exports.execute(totals).fetchall() == expected
-    home.run("export", "team/new", "--label", "new")
-    warnings = []
-    with team(home, warnings) as exports:
-        assert exports.execute(totals).fetchall() == expected
-        for table in ("messages", "threads"):
-            assert exports.execute(f"select count(*) from {table}").fetchall() == home.rows(
-                f"select count(*) from {table}"
-            )
-        assert exports.execute("select distinct saved_usd from cache_by_model").fetchall() == [(None,)]
-        assert f"An older ccetl left usage.cache_saved_usd out of {old}." in warnings[-1]
-        with pytest.raises(NotExportedError, match=r"which an older ccetl left out of .*old"):
-            exports.execute("from cache_misses")
-    assert "7 model calls" in home.run("report", "--from", old).out
-    assert "the change against the period before" in " ".join(home.run("explain", "--from", old).out.split())
-    shutil.move(old / "usage/month=2026-05", home.root / "aside")
-    assert f"{old} is half copied" in home.run("report", "daily_usage", "--from", "team", code=1).err
-    shutil.move(home.root / "aside", old / "usage/month=2026-05")
-
-    names = {path.name for path in old.glob("*/*/*")}
-    home.warehouse.remember(exports=[str(old)])
-    home.run("sync", "logs", "--export", old)
-    assert {path.name for path in old.glob("*/*/*")} == names
-    assert rows(old, "usage", "source", "call_id") == [
-        ("old", key) for (key,) in rows(old.parent / "new", "usage", "call_id")
-    ]
-    assert sum(calls for (calls,) in rows(old, "daily_usage", "calls")) == len(rows(old, "usage", "call_id"))
+def test_an_export_by_the_first_release_is_refused_by_name_until_it_is_made_again(home):
+    export(home, "old", home.write(session("own")))
+    path = home.root / "team/old/_ccetl_export.json"
+    path.write_text(
+        json.dumps({key: value for key, value in json.loads(path.read_text()).items() if key != "manifest"})
+    )
+    refusal = home.run("report", "daily_usage", "--from", "team", code=1).err
+    assert f"{path.parent} was exported by ccetl 0.1" in refusal
+    assert "export to it again" in refusal
+    export(home, "old", home.projects)
+    assert home.run("report", "daily_usage", "--from", "team").out

@@ -104,12 +104,21 @@ def opener(root: Path | None, exports: str | None) -> Callable[[Filters], "Datab
 
 
 def open_database(
-    root: Path | None, filters: Filters | None = None, exports: str | None = None, warn: Warn = warn
+    root: Path | None,
+    filters: Filters | None = None,
+    exports: str | None = None,
+    warn: Warn = warn,
+    *,
+    with_own_views: bool = False,
 ) -> "Database":
+    from ccetl.model.query.library import all_views
+
+    warehouse = WarehouseFolder.at(root)
+    views = all_views(warehouse.own_views) if with_own_views else None
     if exports is not None:
         from ccetl.share.team.database import TeamDatabase
 
-        return TeamDatabase(exports, WarehouseFolder.at(root), filters or {}, warn)
+        return TeamDatabase(exports, warehouse, filters or {}, warn, views)
     from ccetl.jobs import reading
 
-    return reading.open_database(WarehouseFolder.at(root), filters or {}, warn)
+    return reading.open_database(warehouse, filters or {}, warn, views)

@@ -9,19 +9,20 @@ from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
 from ccetl.model.query.filters import Filters, scope_of
 from ccetl.model.query.ids import no_such_id, several_fit, whole_id
+from ccetl.model.query.library import Views
 from ccetl.model.query.scope import Scope
 from ccetl.model.resolve.upkeep import cache_for_reading
 from ccetl.store.folder import WarehouseFolder
 
 
-def open_database(warehouse: WarehouseFolder, filters: Filters, warn: Warn) -> Database:
+def open_database(warehouse: WarehouseFolder, filters: Filters, warn: Warn, views: Views | None = None) -> Database:
     """The views of the latest commit, filtered."""
     scope = scope_of(filters, warehouse.config().timezone)
     warehouse = made_readable(warehouse, warn)
     tables = CommitTables(warehouse, cache_for_reading(warehouse, warn))
 
-    def opened(scope: Scope) -> Database:
-        return Database(warehouse, scope, filters.get("timezone"), tables)
+    def opened(scope: Scope, views: Views | None = None) -> Database:
+        return Database(warehouse, scope, filters.get("timezone"), tables, views)
 
     for column, name in (("project", scope.project), ("repository", scope.repository)):
         if name is not None and name == PureWindowsPath(name).name:
@@ -36,4 +37,4 @@ def open_database(warehouse: WarehouseFolder, filters: Filters, warn: Warn) -> D
             scope = replace(scope, session=session_id)
         else:
             warn(no_such_id(start))
-    return opened(scope)
+    return opened(scope, views)

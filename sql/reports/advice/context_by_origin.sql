@@ -10,7 +10,7 @@
 -- column tool_name: The tool, for tool_result.
 -- column tokens: Tokens that it added. Negative for cleared, where a prompt shrank with no compaction.
 -- column carried_tokens: Each of them, once for every call that carried it. They add up to all the prompts.
--- column share: Its share of those, from 0 to 1.
+-- column share (share): Its share of those, from 0 to 1.
 
 with steps as (
     select

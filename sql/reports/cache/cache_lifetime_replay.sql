@@ -5,11 +5,11 @@
 --
 -- grain: source, thread_kind, policy
 -- exports: source, thread_kind, policy
--- column source: The machine that the log is from.
+-- columns: source
 -- column thread_kind: main or subagent.
 -- column policy: as_logged, all_5m or all_1h.
 -- column is_in_force: Whether the latest cache write was for the policy's lifetime. Null if no write has a time.
--- column calls: Billed model calls.
+-- columns: calls
 -- column pauses: Those that came 5 to 60 minutes after their thread's previous one.
 -- column changed_calls: Those that would hit the cache where they missed it, or miss where they hit.
 -- column cost_usd: The whole cost of the priced calls under that policy.
@@ -17,7 +17,7 @@
 -- column shared_cache_usd: What it would cost besides, if no thread's first call found anything in the cache.
 -- column cache_read_tokens: Prompt tokens that would be read from the cache.
 -- column cache_write_tokens: Prompt tokens that would be written to it.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 
 with policies (policy) as (
     values ('as_logged'), ('all_5m'), ('all_1h')

@@ -16,7 +16,7 @@
 -- column extra_cost_usd: That cost less the cost as logged. A saving is negative.
 -- column cache_read_tokens: Prompt tokens that would be read from the cache.
 -- column cache_write_tokens: Prompt tokens that would be written to it.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 
 select
     policy,

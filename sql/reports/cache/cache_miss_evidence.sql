@@ -8,7 +8,7 @@
 -- column event: What came before the call, as in usage.cache_event, or none.
 -- column calls: Responses that followed it, without the first of each thread.
 -- column misses: Those that missed.
--- column miss_rate: Their share, from 0 to 1.
+-- column miss_rate (share): Their share, from 0 to 1.
 -- column times_usual: That rate over the rate after no event. Null if no call missed after none.
 
 with rates as (

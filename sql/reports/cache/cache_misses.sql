@@ -16,17 +16,15 @@
 -- grain: file_id, byte_offset
 -- exports: session_id, cause, model, project, agent_id, message_id, call_id
 -- column ts: When the call was logged.
--- column session_id: The session.
+-- columns: session_id
 -- column cause: Why the cache was missed.
 -- column rewritten_tokens: Tokens written although the thread's previous call had them cached.
 -- column extra_cost_usd: Those tokens at this call's write price less its read price. Null if the model has no price.
 -- column gap_ms: The time since the thread's previous call. Null in older captures.
--- column model: The model as it was logged.
--- column project: The directory that the session started in.
--- column agent_id: The subagent. Null on the main thread.
+-- columns: model, project, agent_id
 -- column message_id: The API's id for the response.
 -- column file_id: The file that the call was read from. With byte_offset, it joins to usage and events.
--- column byte_offset: Where its line starts in that file.
+-- columns: byte_offset
 -- column call_id: The model call. It joins to usage.
 
 select

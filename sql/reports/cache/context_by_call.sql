@@ -4,19 +4,16 @@
 --
 -- grain: session_id, agent_id, call_number
 -- exports: session_id, agent_id, model, message_id, call_id, thread_id
--- column session_id: The session.
--- column agent_id: The subagent. Null on the main thread.
+-- columns: session_id, agent_id
 -- column call_number: Counts the thread's own responses, from 1. A filter does not renumber them.
 -- column ts: When the call was logged.
--- column model: The model as it was logged.
--- column context_tokens: The whole prompt: input, cache read and cache write.
+-- columns: model, context_tokens
 -- column is_after_compaction: Whether the thread was compacted since its previous call.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
+-- columns: cache_read_tokens, cache_write_tokens
 -- column cost_usd: The call's cost. Null if the model has no price.
 -- column message_id: The API's id for the response.
 -- column call_id: The model call. It joins to usage.
--- column thread_id: The main thread or subagent. It joins to threads.
+-- columns: thread_id
 
 select
     session_id,

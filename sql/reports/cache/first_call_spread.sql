@@ -4,14 +4,13 @@
 --
 -- grain: version, model
 -- exports: version, model
--- column version: The version of the client.
--- column model: The model as it was logged.
+-- columns: version, model
 -- column sessions: Sessions that started with them.
 -- column min_context_tokens: The smallest first prompt.
 -- column median_context_tokens: The median.
 -- column max_context_tokens: The largest.
 -- column median_cache_read_tokens: The median of what the first call found in the cache.
--- column warm_share: The share of first calls that found anything there, from 0 to 1.
+-- column warm_share (share): The share of first calls that found anything there, from 0 to 1.
 
 select
     version,

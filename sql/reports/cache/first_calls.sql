@@ -4,16 +4,13 @@
 --
 -- grain: session_id
 -- exports: session_id, version, model, project
--- column session_id: The session.
+-- columns: session_id
 -- column ts: When its main thread first called the model.
--- column version: The version of the client.
--- column model: The model as it was logged.
--- column context_tokens: The whole prompt: input, cache read and cache write.
+-- columns: version, model, context_tokens
 -- column cache_read_tokens: The part that an earlier session had left in the cache.
 -- column cache_write_tokens: The part that was written to the cache.
 -- column is_continued: Whether it follows copied calls or a compaction, and so carries an earlier conversation too.
--- column project: The directory that the session started in.
--- column title: The session's title.
+-- columns: project, title
 
 select
     usage.session_id,

@@ -5,13 +5,12 @@
 -- grain: session_id, model
 -- exports: session_id, model, project
 -- column session_id: The session, its subagents included.
--- column model: The model as it was logged.
+-- columns: model
 -- column calls: Its responses.
 -- column peak_context_tokens: The largest prompt.
 -- column implied_window_tokens: The smaller of Claude's two windows, 200,000 and 1,000,000, that holds it; else null.
--- column window_share: The share of that window that the prompt filled, from 0 to 1.
--- column project: The directory that the session started in.
--- column title: The session's title.
+-- column window_share (share): The share of that window that the prompt filled, from 0 to 1.
+-- columns: project, title
 
 with totals as (
     select

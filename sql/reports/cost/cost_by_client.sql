@@ -2,26 +2,13 @@
 --
 -- grain: client
 -- exports: client
--- column client: The program that wrote the logs: claude-code or codex.
--- column sessions: Sessions that made a call.
--- column calls: Billed model calls.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
--- column cost_usd: The cost of the priced calls. Null if no call has a price.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: client, sessions, calls, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd,
+--   unpriced_calls, lower_bound_calls
 
 select
     client,
     count(distinct session_id) as sessions,
-    count(*) as calls,
-    sum(input_tokens)::bigint as input_tokens,
-    sum(output_tokens)::bigint as output_tokens,
-    sum(cache_read_tokens)::bigint as cache_read_tokens,
-    sum(cache_write_tokens)::bigint as cache_write_tokens,
-    sum(cost_usd) as cost_usd,
-    count(*) - count(usage.cost_usd) as unpriced_calls
+    unnest(_totals(usage))
 from usage
-group by all
-order by round(sum(usage.cost_usd), 9) desc nulls last, client asc
+group by client
+order by _totals(usage).cost_usd desc nulls last, client asc

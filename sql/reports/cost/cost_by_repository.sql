@@ -2,28 +2,16 @@
 --
 -- grain: repository
 -- exports: repository
--- column repository: The repository, as in sessions.
+-- columns: repository
 -- column projects: The folders that its sessions started in.
--- column sessions: Sessions that made a call.
--- column calls: Model calls.
--- column input_tokens: Prompt tokens that were neither read from the cache nor written to it.
--- column output_tokens: Output tokens, thinking included.
--- column cache_read_tokens: Prompt tokens read from the cache.
--- column cache_write_tokens: Prompt tokens written to the cache.
--- column cost_usd: The cost of the priced calls. Null if no call has a price.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: sessions, calls, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd,
+--   unpriced_calls, lower_bound_calls
 
 select
     repository,
     count(distinct project) as projects,
     count(distinct session_id) as sessions,
-    count(*) as calls,
-    sum(input_tokens)::bigint as input_tokens,
-    sum(output_tokens)::bigint as output_tokens,
-    sum(cache_read_tokens)::bigint as cache_read_tokens,
-    sum(cache_write_tokens)::bigint as cache_write_tokens,
-    sum(cost_usd) as cost_usd,
-    count(*) - count(usage.cost_usd) as unpriced_calls
+    unnest(_totals(usage))
 from usage
-group by all
-order by round(sum(usage.cost_usd), 9) desc nulls last, repository asc
+group by repository
+order by _totals(usage).cost_usd desc nulls last, repository asc

@@ -5,7 +5,8 @@
 -- column kind: input, output, cache_read, cache_write_5m, cache_write_1h or web_search.
 -- column quantity: Tokens, or searches. Those of calls with no price are included.
 -- column cost_usd: Their cost. Null if no call has a price.
--- column share: Its share of the whole cost, from 0 to 1.
+-- columns: share
+-- column lower_bound_calls: For output, the calls whose count of it is only a lower bound. Otherwise 0.
 
 with totals as (
     select
@@ -28,7 +29,8 @@ with totals as (
                 'usd': sum(cache_write_1h_tokens * cache_write_1h_rate)
             },
             { 'kind': 'web_search', 'quantity': sum(web_searches), 'usd': sum(web_searches * web_search_rate) }
-        ] as kinds
+        ] as kinds,
+        _totals(usage).lower_bound_calls as lower_bound_calls
     from usage
     having count(*) > 0
 )
@@ -37,6 +39,7 @@ select
     kind,
     quantity::bigint as quantity,
     usd as cost_usd,
-    usd / nullif(sum(usd) over (), 0) as share
-from (select unnest(kinds, recursive := true) from totals) as kinds
+    usd / nullif(sum(usd) over (), 0) as share,
+    case when kind = 'output' then lower_bound_calls else 0 end as lower_bound_calls
+from (select unnest(kinds, recursive := true), lower_bound_calls from totals) as kinds
 order by round(usd, 9) desc nulls last, kind asc

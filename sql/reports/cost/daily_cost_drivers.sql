@@ -1,12 +1,11 @@
 -- What drove each day's cost: carrying the context, new input, cache misses or output?
 --
--- The five costs add up to cost_usd. Calls with no price are in no column but the last. `ccetl explain` compares two
+-- The five costs add up to cost_usd. Calls with no price are only in unpriced_calls. `ccetl explain` compares two
 -- periods by these figures.
 --
 -- grain: day, repository
 -- exports: repository
--- column day: The day, in the report's time zone. Null for calls with no time.
--- column repository: The repository, as in sessions.
+-- columns: day, repository
 -- column calls: Billed model calls that have a price.
 -- column carried_tokens: Prompt tokens that were cached before: those read, and those written again after a miss.
 -- column carried_usd: All of those at the price of a read.
@@ -14,12 +13,12 @@
 -- column rewritten_usd: What that cost beyond a read, as in cache_misses.
 -- column new_tokens: The other prompt tokens.
 -- column new_usd: Their cost.
--- column output_tokens: Output tokens, thinking included.
+-- columns: output_tokens
 -- column output_usd: Their cost.
 -- column web_searches: Billed searches.
 -- column web_search_usd: Their cost.
 -- column cost_usd: The whole cost. Null if no call has a price.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls, lower_bound_calls
 
 with calls as (
     select
@@ -45,7 +44,8 @@ select
     sum(is_priced::int * calls.web_searches)::bigint as web_searches,
     sum(calls.web_searches * web_search_rate) as web_search_usd,
     sum(calls.cost_usd) as cost_usd,
-    count(*) - count(calls.cost_usd) as unpriced_calls
+    count(*) - count(calls.cost_usd) as unpriced_calls,
+    _totals(calls).lower_bound_calls as lower_bound_calls
 from calls
 group by day, repository
 order by day, repository

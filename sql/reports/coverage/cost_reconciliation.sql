@@ -6,15 +6,14 @@
 --
 -- grain: session_id
 -- exports: session_id, project
--- column session_id: The session.
+-- columns: session_id
 -- column cost_usd: ccetl's cost of its priced calls. Null if it has none.
 -- column cost_state_usd: The total in its last cost-state record. Null if it has none.
 -- column runs_usd: The sum over its result records, as in runs. Null if it has none.
 -- column difference_usd: ccetl's cost less cost_state_usd, or else less runs_usd. Null if either is unknown.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 -- column lower_bound_calls: Calls whose cost is only a lower bound.
--- column project: The directory that the session started in.
--- column title: The session's title.
+-- columns: project, title
 
 select
     session_id,

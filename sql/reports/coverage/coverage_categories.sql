@@ -5,9 +5,9 @@
 -- column category: conversation, metadata, bookkeeping, unknown or unreadable, as in coverage_subtypes.
 -- column types: Record types in it.
 -- column records: Its records in the current version of each log, copies included.
--- column share: Their share of all records, from 0 to 1.
+-- column share (share): Their share of all records, from 0 to 1.
 -- column size_bytes: Their size in the logs.
--- column size_share: Their share of the size of all records, from 0 to 1.
+-- column size_share (share): Their share of the size of all records, from 0 to 1.
 
 select
     category,

@@ -10,7 +10,7 @@
 -- column block_type: The block's type. A string is one text block. Null for content with no block.
 -- column blocks: Blocks of that type.
 -- column records: Records that hold one.
--- column share: Their share of that role's records, from 0 to 1. A record can hold several types.
+-- column share (share): Their share of that role's records, from 0 to 1. A record can hold several types.
 
 with shapes as (
     select

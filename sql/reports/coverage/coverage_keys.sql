@@ -3,7 +3,7 @@
 -- grain: key
 -- column key: The key, in its own letter case.
 -- column records: Records that have it, in the current version of each log.
--- column share: Their share of all records, from 0 to 1.
+-- column share (share): Their share of all records, from 0 to 1.
 
 with key_sets as (
     select

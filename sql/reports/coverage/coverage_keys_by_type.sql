@@ -7,7 +7,7 @@
 -- column type: The record's type. Null for records that have none.
 -- column key: The key, in its own letter case.
 -- column records: Records of the type that have it, in the current version of each log.
--- column share: Their share of the records of that type, from 0 to 1.
+-- column share (share): Their share of the records of that type, from 0 to 1.
 
 with key_sets as (
     select

@@ -9,7 +9,7 @@
 -- column kind: What the record is, as in messages.
 -- column type: The record's type: user, attachment or system.
 -- column records: Such records in the current version of each log, copies included.
--- column share: Their share of the records on the user's side, from 0 to 1.
+-- column share (share): Their share of the records on the user's side, from 0 to 1.
 
 select
     case

@@ -10,7 +10,7 @@
 -- column subtype: Its subtype, such as the type of an attachment. Null if it has none.
 -- column category: conversation, metadata, bookkeeping, unknown or unreadable.
 -- column records: Such records in the current version of each log, copies included.
--- column share: Their share of all records, from 0 to 1.
+-- column share (share): Their share of all records, from 0 to 1.
 -- column size_bytes: Their size in the logs.
 
 select

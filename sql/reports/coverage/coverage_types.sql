@@ -4,7 +4,7 @@
 -- exports: type
 -- column type: The record's type. Null for lines that have none, or could not be parsed.
 -- column records: Records of that type in the current version of each log, copies included.
--- column share: Their share of all records, from 0 to 1.
+-- column share (share): Their share of all records, from 0 to 1.
 
 select
     type,

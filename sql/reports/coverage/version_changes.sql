@@ -6,13 +6,13 @@
 --
 -- grain: client, version, change, what, name
 -- exports: version, change, what, client
--- column version: The version of the client.
+-- columns: version
 -- column version_order: Its rank among the versions in the logs, from 1, with 2.1.9 before 2.1.10.
 -- column change: added or dropped.
--- column what: type or key.
+-- columns: what
 -- column name: The record type, or the top-level key.
 -- column records: Records that have it, in all versions.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: client
 
 with history as materialized (
     select * from version_history

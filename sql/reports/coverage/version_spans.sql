@@ -5,13 +5,13 @@
 --
 -- grain: client, what, name
 -- exports: what, first_version, last_version, client
--- column what: type or key.
+-- columns: what
 -- column name: The record type, or the top-level key.
 -- column first_version: The lowest version that wrote it.
 -- column last_version: The highest.
 -- column versions: How many versions wrote it.
 -- column records: Records that have it.
--- column client: The program that wrote the log, such as claude-code.
+-- columns: client
 
 with shapes as (
     select

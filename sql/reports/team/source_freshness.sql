@@ -8,7 +8,7 @@
 -- column source: The machine, or an export's label.
 -- column last_ts: Its latest activity.
 -- column days_behind: Days from then to the latest activity of any source.
--- column exported_on: The UTC day of its latest export. Null in a warehouse, and for an export from ccetl 0.1.
+-- column exported_on: The UTC day of its latest export. Null in a warehouse.
 -- column prices: A fingerprint of the prices that its latest export was made with. Null where exported_on is.
 
 select

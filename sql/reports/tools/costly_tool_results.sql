@@ -9,14 +9,13 @@
 --
 -- grain: file_id, byte_offset, block_number
 -- exports: tool_name, session_id, agent_id, tool_use_id, tool_call_id
--- column tool_name: The tool as the model named it, such as Bash.
+-- columns: tool_name
 -- column target: The start of the call's file, command, pattern, URL, query or description.
 -- column estimated_tokens: The result's characters, divided by four.
 -- column later_calls: Calls that had it in their prompt.
 -- column estimated_cost_usd: What the priced ones paid for it. Null if none has a price.
 -- column unpriced_calls: Later calls whose cost is unknown.
--- column session_id: The session.
--- column agent_id: The subagent. Null on the main thread.
+-- columns: session_id, agent_id
 -- column ts: When the tool was called.
 -- column tool_use_id: The API's id for the call, which gateways reuse.
 -- column file_id: The file with the call.

@@ -6,11 +6,7 @@
 -- column server_calls: Calls to all of its tools. It repeats on each of the server's rows.
 -- column mcp_tool: The tool's name on that server.
 -- column calls: Calls, with or without a result.
--- column errors: Calls that failed. A denial or an interruption is no error.
--- column denials: Calls that a person, a rule or a hook refused.
--- column error_rate: Errors as a share of the calls that have a result. Null if none has.
--- column p50_ms: The median time from call to result, with any wait for permission, over the calls that ran to an end.
--- column p95_ms: The time that 95% of those calls kept within.
+-- columns: errors, denials, error_rate, p50_ms, p95_ms
 
 select
     mcp_server,

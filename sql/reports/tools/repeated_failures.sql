@@ -4,9 +4,7 @@
 --
 -- grain: session_id, agent_id, tool_name, input
 -- exports: session_id, agent_id, tool_name
--- column session_id: The session.
--- column agent_id: The subagent. Null on the main thread.
--- column tool_name: The tool as the model named it, such as Bash.
+-- columns: session_id, agent_id, tool_name
 -- column input: The command, or else the arguments as JSON.
 -- column errors: How often it failed: twice or more.
 -- column first_ts: The first failure.

@@ -7,10 +7,10 @@
 -- column min_round_trips: Where the band starts: 0, 1, 2, 4, 8 and so on.
 -- column max_round_trips: Where it ends.
 -- column prompts: Prompts in the band.
--- column share: Their share of all prompts.
+-- column share (share): Their share of all prompts.
 -- column tool_calls: Their tool calls, subagents' included.
 -- column cost_usd: The cost of their priced calls, subagents' included.
--- column unpriced_calls: Calls whose cost is unknown.
+-- columns: unpriced_calls
 
 select
     case when round_trips = 0 then 0 else 1::bigint << (len(bin(round_trips)) - 1) end as min_round_trips,

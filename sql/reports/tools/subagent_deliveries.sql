@@ -5,7 +5,7 @@
 -- column agent_type: The type, such as Explore, or unknown where no log gives it.
 -- column delivery: delivered, misdelivered, undelivered, unfinished or unknown, as in the view subagents.
 -- column subagents: How many ended that way.
--- column share: Their share of the subagents of that type.
+-- column share (share): Their share of the subagents of that type.
 -- column early_returns: Those that reported while their own children were running.
 
 with counted as (

@@ -4,7 +4,7 @@
 --
 -- grain: tool_name, error
 -- exports: tool_name
--- column tool_name: The tool as the model named it, such as Bash.
+-- columns: tool_name
 -- column error: The line, up to 120 characters, with <path> for each path and N for each number but an exit code.
 -- column errors: Calls that failed so.
 -- column sessions: Sessions where that happened.

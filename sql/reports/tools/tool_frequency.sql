@@ -2,13 +2,9 @@
 --
 -- grain: tool_name
 -- exports: tool_name
--- column tool_name: The tool as the model named it, such as Bash.
+-- columns: tool_name
 -- column calls: Calls, with or without a result.
--- column errors: Calls that failed. A denial or an interruption is no error.
--- column denials: Calls that a person, a rule or a hook refused.
--- column error_rate: Errors as a share of the calls that have a result. Null if none has.
--- column p50_ms: The median time from call to result, with any wait for permission, over the calls that ran to an end.
--- column p95_ms: The time that 95% of those calls kept within.
+-- columns: errors, denials, error_rate, p50_ms, p95_ms
 
 select
     tool_name,

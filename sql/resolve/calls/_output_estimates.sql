@@ -1,4 +1,5 @@
--- How many output tokens each response took, judging by what it holds. docs/reference/counting.md gives the fit and its error.
+-- How many output tokens each response took, judging by what it holds.
+-- docs/reference/counting.md gives the fit and its error.
 --
 -- grain: call_key
 

@@ -1,8 +1,6 @@
 import json
 import re
 import shlex
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -105,11 +103,3 @@ def test_breakdowns_add_up_and_exports_give_the_same_answers(home):
     assert shared["advice"][0] == pytest.approx(own["advice"][0])
     assert "what is loaded and not used" in " ".join(shared["remarks"])
     assert "What filled the context" in home.run("explain", "5a3b", "--from", "out").out
-
-
-def test_keyless_exports_are_explained_as_far_as_they_go(home):
-    shutil.unpack_archive(Path(__file__).parents[2] / "share/keyless.zip", "old")
-    found = json.loads(home.run("explain", "--from", "old", "--format", "json").out)
-    assert sum(row["cost_usd"] or 0 for row in found["cost_by"]["model"]) == pytest.approx(found["totals"]["cost_usd"])
-    assert "the change against the period before" in " ".join(found["remarks"])
-    assert "An older ccetl exported" in home.run("advise", "--from", "old", code=1).err

@@ -26,17 +26,23 @@ def test_own_views_and_tables_keep_names_that_shipped_steps_and_newer_views_have
     for name, sql in {
         "findings": "select count(*) as n from load_health where needs_attention",
         "threads": "select 'mine' as whose",
-        "usage": "select 'ignored'",
+        "usage": "select 'hides' as what",
         "lines": "select count(*) as n from stored.calls where _in_scope(null, null, null, ts)",
     }.items():
         (home.warehouse.own_views / f"{name}.sql").write_text(sql)
     with duckdb.connect(home.warehouse.catalog) as shell:
         shell.execute("create table hook_events as select 1 as mine; create view api_errors as select 2 as mine")
     home.sync(chat())
-    query = "select findings.n, whose, is_continued, (select count(*) from usage) from findings, threads, first_calls"
-    assert home.rows(query) == [(0, "mine", False, 2)]
+    query = "select n, whose, is_continued, what, calls from findings, threads, first_calls, usage, daily_usage"
+    assert home.rows(query) == [(0, "mine", False, "hides", 2)]
+    assert "2 calls" in home.run("explain").out.replace("model ", "")
     assert home.run("report", "lines", "--since", "2999-01-01", "--format", "csv").out.split() == ["n", "0"]
     with duckdb.connect(home.warehouse.catalog) as shell:
-        assert shell.execute(query).fetchall() == [(0, "mine", False, 2)]
+        assert shell.execute(query).fetchall() == [(0, "mine", False, "hides", 2)]
         assert shell.execute("from hook_events, api_errors").fetchall() == [(1, 2)]
         assert shell.execute("select count(*) from hook_runs, api_errors_by_day").fetchall() == [(0,)]
+        shell.execute("create or replace view cost_by_model as select 3 as mine")
+    (home.warehouse.own_views / "lines.sql").unlink()
+    assert "Your cost_by_model hides" in home.run("sync").err
+    with duckdb.connect(home.warehouse.catalog) as shell:
+        assert shell.execute("from cost_by_model").fetchall() == [(3,)]

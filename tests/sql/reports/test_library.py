@@ -14,7 +14,6 @@ from shortcuts import built_once
 
 VIEWS = shipped_views()
 PUBLIC = {name: view for name, view in VIEWS.items() if view.is_public}
-COMMAND_SUBJECTS = ("archive", "reading")  # Queries of commands, which are no reports.
 MATCHING_NOTHING = {
     "since": Scope(since=date(2999, 1, 1)),
     "until": Scope(until=date(1999, 1, 1)),
@@ -108,8 +107,6 @@ def database(filled):
 def test_each_header_gives_the_real_columns_and_grain(database):
     faults = []
     for name, view in VIEWS.items():
-        if view.subject == "reading":
-            continue
         database.execute(f"create or replace table result as from {name}")
         connection = database.connection
         columns = {column: kind for column, kind, *_ in connection.execute("describe result").fetchall()}
@@ -160,7 +157,7 @@ def test_reports_read_only_public_views_and_entities_read_none():
         own_steps = {name for name, other in VIEWS.items() if other.subject == view.subject and not other.is_public}
         if view.subject == "entities":
             faults += [f"{view.name} reads {name}" for name in names & PUBLIC.keys()]
-        elif view.subject not in COMMAND_SUBJECTS:
+        else:
             faults += [f"{view.name} reads {name}" for name in names - PUBLIC.keys() - own_steps]
     assert faults == []
 

@@ -48,11 +48,6 @@ def advise(opened: Opener, filters: Filters) -> Advice:
     left_out: list[str] = []
     with opened(calendar.period.within(filters)) as database:
         totals = totals_in(database)
-        if older := totals["calls_without_rates"]:
-            raise NotExportedError(
-                f"An older ccetl exported {counted(older, 'call')} without what a replay needs. "
-                "Export them again with this one."
-            )
         rows = advice_in(database, left_out) if totals["cost_usd"] else []
     remarks = [*remarks_on(totals, left_out), *calendar.remarks(calendar.period)]
     if others := totals["other_client_calls"]:

@@ -64,9 +64,6 @@ def explain(opened: Opener, filters: Filters) -> Explanation:
         if totals["calls"]:
             found.cost_by = {name: rows(f"cost by {name}", sql) for name, sql in _SPENDING.items()}
             found.sessions = rows("sessions", _SESSIONS)
-            if totals["calls_without_rates"]:
-                found.cost_by["token_kind"] = []
-                left_out.append("cost by token kind")
             if database.exports and any(row["skill"] for row in found.cost_by["skill"]):
                 found.remarks.append("Exports without text give each skill a stand-in for its name.")
         if totals["calls"] and session_id:

@@ -54,7 +54,7 @@ def report(
 
     if view is None and (sort or columns or path):
         raise UsageError("--sort, --columns and --path need a view. `ccetl views` lists them.")
-    with open_database(warehouse, filters, exports) as database:
+    with open_database(warehouse, filters, exports, with_own_views=view is not None) as database:
         for warning in unused_prices(database):
             warn(warning)
         if view is None:

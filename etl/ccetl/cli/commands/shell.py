@@ -17,6 +17,7 @@ from ccetl.base.errors import CcetlError, message_of
 from ccetl.cli.options import FromOption, TimezoneOption, WarehouseOption, open_database
 from ccetl.cli.output.terminal import warn
 from ccetl.model.query.catalog import CatalogBusyError, open_catalog, refresh_catalog
+from ccetl.model.query.library import all_views
 from ccetl.model.query.quoting import literal
 from ccetl.store.folder import WarehouseFolder
 
@@ -31,7 +32,8 @@ def shell(timezone: TimezoneOption = None, exports: FromOption = None, warehouse
         from ccetl.share.team.database import TeamDatabase
 
         home = WarehouseFolder.at(warehouse)
-        team = TeamDatabase(exports, home, {"timezone": timezone}, warn, is_lasting=True, is_on_disk=True)
+        views = all_views(home.own_views)
+        team = TeamDatabase(exports, home, {"timezone": timezone}, warn, views, is_lasting=True, is_on_disk=True)
         with team.scratch:
             team.prepare("show tables")
             zone = team.timezone
@@ -66,8 +68,8 @@ def _find_duckdb() -> str:
 
 @contextmanager
 def _catalog_arguments(home: WarehouseFolder) -> Iterator[list[str]]:
-    """What the shell is to open: the catalog, brought up to date, or a stand-in while another program holds that."""
-    from ccetl.model.query.temporary_catalog import can_be_read, stand_in_catalog
+    """What the shell is to open: the catalog, up to date, or a temporary one while another program holds that."""
+    from ccetl.model.query.temporary_catalog import can_be_read, temporary_catalog
 
     if (flags := _refresh(home)) is not None:
         yield [*flags, str(home.catalog)]
@@ -78,7 +80,7 @@ def _catalog_arguments(home: WarehouseFolder) -> Iterator[list[str]]:
         "data, but whatever you create in it is lost when you leave. Tables of your own are "
         + ("read-only, as saved.NAME." if is_readable else "not in it.")
     )
-    with stand_in_catalog(home, warn) as path:
+    with temporary_catalog(home, warn) as path:
         yield [*(["-cmd", f"attach {literal(str(home.catalog))} as saved (read_only)"] * is_readable), str(path)]
 
 

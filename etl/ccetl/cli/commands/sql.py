@@ -32,7 +32,7 @@ def sql(
         raise UsageError("Give a query: as the argument, with --file, or on stdin.")
     text = _read(file) if query is None or query == "-" else query
     require_utf8(text)
-    with open_database(warehouse, filters, exports) as database:
+    with open_database(warehouse, filters, exports, with_own_views=True) as database:
         print_result(database.execute(text), output)
 
 

@@ -37,10 +37,6 @@ def sync(
 
     Example: ccetl sync ~/.claude ~/.codex ~/captures
     """
-    from ccetl.jobs.schedule import old_jobs
-
-    if paths and old_jobs.is_running():
-        paths = None
     target = ccetl.Warehouse(warehouse, warn=warn)
     try:
         with progress_bar("Loading") as on_progress:

@@ -11,7 +11,7 @@ from ccetl.cli.options import FormatOption, WarehouseOption, open_database
 from ccetl.cli.output.layout import hanging, pad, screen_width, width_of
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import say, warn
-from ccetl.model.query.library import View, all_views, own_views, public_view
+from ccetl.model.query.library import View, all_views, own_views, public_view, shipped_views
 from ccetl.model.query.quoting import identifier
 from ccetl.store.folder import WarehouseFolder
 
@@ -72,11 +72,10 @@ def _check_own(home: WarehouseFolder, own: Iterable[View]) -> dict[str, str]:
     columns: dict[str, str] = {}
     if not (own := list(own)) or not home.generation_folders():
         return columns
-    with open_database(home.root) as database:
+    with open_database(home.root, with_own_views=True) as database:
         for view in own:
-            if not database.views[view.name].is_own:
-                warn(f"{view.path} has the name of a shipped view. Rename it.")
-                continue
+            if view.name in shipped_views():
+                warn(f"{view.path} hides the shipped view of that name.")
             try:
                 described = database.execute(f"from {identifier(view.name)} limit 0").description
             except CcetlError as error:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from ccetl.base.errors import UsageError
 from ccetl.base.host.folders import xdg_folder
-from ccetl.jobs.schedule.old_jobs import lists_usual_places
 from ccetl.store.folder import WarehouseFolder
 
 DESCRIPTION = "ccetl nightly sync"
@@ -37,8 +36,6 @@ class Job:
     def sources(self) -> list[Path]:
         """Empty if it looks for them at each run."""
         arguments = self.command[self.command.index("sync") :] if "sync" in self.command else ()
-        if lists_usual_places(arguments):
-            return []
         return [
             Path(word) for before, word in pairwise(arguments) if os.path.isabs(word) and not before.startswith("-")
         ]
@@ -53,7 +50,7 @@ def sync_job(
         command += ["--export", export]
     if label:
         command += ["--label", label]
-    command += map(str, sources)  # Last, so that the job cannot pass for one of ccetl 0.1's.
+    command += map(str, sources)
     settings = xdg_folder("XDG_CONFIG_HOME", ".config")
     if not sources and sys.platform == "linux" and settings != Path.home() / ".config":
         command = ["/usr/bin/env", f"XDG_CONFIG_HOME={settings}", *command]  # Desktop applications' logs are there.

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from xxhash import xxh3_128
 
 from ccetl.base.errors import CcetlError, Warn
-from ccetl.model.pricing.table import LIST_PRICES, price_table
+from ccetl.base.sql_files import SQL
+from ccetl.model.pricing.table import LIST_PRICES
 from ccetl.model.query.library import own_views, shipped_views
 from ccetl.store import disk
 from ccetl.store.folder import WarehouseFolder
@@ -41,16 +42,14 @@ def refresh_catalog(warehouse: WarehouseFolder) -> list[str]:
         return known
     from ccetl.model.query.catalog_views import install_views
 
-    prices = price_table(warehouse.prices, warehouse.config().price_factor)
     remarks: list[str] = []
     try:
         with open_catalog(warehouse, remarks.append) as connection:
-            installed, problems = install_views(connection, warehouse, prices, saved["views"] if saved else [])
+            installed, problems = install_views(connection, warehouse, saved["views"] if saved else [])
     except CatalogBusyError:
         if known is None:
             raise
         return known  # A file that a shell has open is sound.
-    problems = prices.problems + problems
     warehouse.remember(
         catalog={"stamp": stamp, "views": installed, "problems": problems}, catalog_file=_signature(warehouse)
     )
@@ -144,7 +143,8 @@ def _stamp(warehouse: WarehouseFolder) -> str:
     digest.update(repr((warehouse.config().price_factor, warehouse.config().repositories)).encode())
     views = [*shipped_views().values(), *own_views(warehouse.own_views).values()]
     makers = sorted(Path(__file__).parent.glob("*.py"))
-    for path in (*(view.path for view in views), *makers, LIST_PRICES, warehouse.prices):
+    shared = [SQL / "macros.sql", SQL / "columns.txt", LIST_PRICES, warehouse.prices]
+    for path in (*(view.path for view in views), *makers, *shared):
         if path.exists():
             digest.update(path.name.encode(errors="replace") + path.read_bytes())
     return digest.hexdigest()

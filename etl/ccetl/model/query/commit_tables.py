@@ -1,9 +1,9 @@
 """The tables of one commit of a warehouse, as the views beneath the library."""
 
 from ccetl.base.errors import CcetlError, DamageError
-from ccetl.model.pricing.table import price_table
 from ccetl.model.query import base_views
 from ccetl.model.query.library import cached_tables
+from ccetl.model.query.settings_views import SETTINGS_VIEWS, settings_view
 from ccetl.store.cache import Cache
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import SCHEMA_BATCH, TABLES
@@ -29,13 +29,8 @@ class CommitTables:
             return base_views.of_segments(table, self._cache, self._resolved.segments)
         if table == "runs":
             return base_views.syncs(self._warehouse.sync_log)
-        if table == "aliases":
-            return base_views.aliases(self._warehouse.config().repositories)
-        if table == "prices":
-            prices = price_table(self._warehouse.prices, self._warehouse.config().price_factor)
-            if prices.problems:
-                raise CcetlError("\n".join(prices.problems))
-            return base_views.prices(prices)
+        if name in SETTINGS_VIEWS:
+            return settings_view(name, self._warehouse)
         batches = [batch for batch, parts in self._parts.items() if table in parts and batch != SCHEMA_BATCH]
         paths = [self._generation.part(table, batch) for batch in batches or [SCHEMA_BATCH]]
         if missing := next((path for path in paths if not path.exists()), None):

@@ -12,12 +12,13 @@ import duckdb
 
 from ccetl.base.config import is_timezone
 from ccetl.base.errors import CcetlError, UsageError
+from ccetl.base.sql_files import sql_text
 from ccetl.model.query.catalog_views import document
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.damaged_parts import blame_a_part
 from ccetl.model.query.engine import connect, duckdb_errors
 from ccetl.model.query.filters import Filters
-from ccetl.model.query.library import all_views
+from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.model.query.scope import MACRO, Scope
 from ccetl.model.query.view_graph import ViewGraph
@@ -46,15 +47,17 @@ class Database:
         scope: Scope | None = None,
         timezone: str | None = None,
         tables: Tables | None = None,
+        views: Views | None = None,
     ) -> None:
+        """`views` are by default the shipped ones alone, so that a view of the user's cannot change a command."""
         self.warehouse = warehouse
-        self.views = all_views(warehouse.own_views)
+        self.views = dict(views or shipped_views())
         self._scope = scope or Scope()
         self._created: set[str] = set()
         self.connection = self._connect()
         self._tables = tables or self._open_tables()
         self._graph = ViewGraph(self.views, self.connection)
-        self.connection.execute("create schema stored; create schema resolved")
+        self.connection.execute(f"create schema stored; create schema resolved;\n{sql_text('macros')}")
         if timezone := timezone or warehouse.config().timezone:
             self._set_timezone(timezone)
 

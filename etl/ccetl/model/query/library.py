@@ -6,15 +6,20 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ccetl.base.errors import CcetlError, UsageError
 from ccetl.base.sql_files import SQL
-from ccetl.model.query.reserved import RESERVED
 
 OWN_SUBJECT = "own"
 _DISPLACED = "_shipped_"
 _HEADER = re.compile(r"(?:--.*\n)*")
-_TAG = re.compile(r"^(grain|dated by|exports|exports hashed|column \S+): ", re.MULTILINE)
+_TAG = re.compile(r"^(grain|dated by|exports|exports hashed|columns|column \S+(?: \(\w+\))?): ", re.MULTILINE)
+
+
+class Column(NamedTuple):
+    meaning: str
+    unit: str | None = None  # dollars or share
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,13 @@ class View:
 
     @property
     def columns(self) -> dict[str, str]:
-        return {tag.removeprefix("column "): text for tag, text in self._header.items() if tag.startswith("column ")}
+        return {name: column.meaning for name, column in self._columns.items()}
+
+    @property
+    def units(self) -> dict[str, str]:
+        """As the header gives them. In a shipped view, a name that ends in `_usd` is dollars by that alone."""
+        by_name = {name: "dollars" for name in self._columns if name.endswith("_usd") and not self.is_own}
+        return by_name | {name: column.unit for name, column in self._columns.items() if column.unit}
 
     @property
     def dated_by(self) -> list[str]:
@@ -73,14 +84,23 @@ class View:
         return CcetlError(f"{self.path} is broken. {str(reason).splitlines()[0]}")
 
     @cached_property
+    def _tags(self) -> list[tuple[str, str]]:
+        return _tags_in(re.sub(r"^-- ?", "", _HEADER.findall(self.source)[0], flags=re.MULTILINE))
+
+    @cached_property
     def _header(self) -> dict[str, str]:
-        comments = _HEADER.findall(self.source)[0]
-        pieces = ["", *_TAG.split(re.sub(r"^-- ?", "", comments, flags=re.MULTILINE))]
-        return {tag: _reflow(text) for tag, text in zip(pieces[::2], pieces[1::2], strict=True)}
+        return dict(self._tags)
+
+    @cached_property
+    def _columns(self) -> dict[str, Column]:
+        return _columns_in(self._tags)
+
+
+Views = Mapping[str, View]
 
 
 @cache
-def shipped_views() -> Mapping[str, View]:
+def shipped_views() -> Views:
     return {view.name: view for view in (*_files("entities/"), *_files("reports/*/"))}
 
 
@@ -104,9 +124,12 @@ def own_views(folder: Path) -> dict[str, View]:
     return {path.stem.lower(): View(path.stem.lower(), OWN_SUBJECT, path) for path in paths}
 
 
-def all_views(own_folder: Path, taken: Collection[str] = ()) -> dict[str, View]:
-    """Where the user has a view, or has `taken` a name in the catalog, the shipped view serves under another name."""
-    own = {name: view for name, view in own_views(own_folder).items() if name not in RESERVED}
+def all_views(own_folder: Path, taken: Collection[str] = (), *, but: Collection[str] = ()) -> dict[str, View]:
+    """Where the user has a view, or has `taken` a name in the catalog, the shipped view serves under another name.
+
+    `but` leaves out the user's views of those names.
+    """
+    own = {name: view for name, view in own_views(own_folder).items() if name not in but}
     shipped = shipped_views()
     displaced = sorted(shipped.keys() & {*own, *taken})
     views = {}
@@ -138,6 +161,27 @@ def _files(folders: str) -> list[View]:
     if paths := sorted(SQL.glob(f"{folders}[!.]*.sql")):
         return [View(path.stem, path.parent.name, path) for path in paths]
     raise CcetlError(f"The SQL library is missing from {SQL}. Install ccetl again.")
+
+
+def _tags_in(header: str) -> list[tuple[str, str]]:
+    pieces = ["", *_TAG.split(header)]
+    return [(tag, _reflow(text)) for tag, text in zip(pieces[::2], pieces[1::2], strict=True)]
+
+
+def _columns_in(tags: list[tuple[str, str]]) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
+    for tag, text in tags:
+        if tag == "columns":
+            columns |= {name: _common_columns().get(name, Column("")) for name in re.findall(r"\w+", text)}
+        elif tag.startswith("column "):
+            _, name, *unit = tag.split()
+            columns[name] = Column(text, unit[0].strip("()") if unit else None)
+    return columns
+
+
+@cache
+def _common_columns() -> dict[str, Column]:
+    return _columns_in(_tags_in((SQL / "columns.txt").read_text(encoding="utf-8")))
 
 
 def _reflow(text: str) -> str:

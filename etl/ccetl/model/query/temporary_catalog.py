@@ -8,19 +8,18 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from ccetl.base.errors import Warn
-from ccetl.model.pricing.table import price_table
 from ccetl.model.query.catalog_views import install_views
 from ccetl.model.query.engine import NO_NETWORK, duckdb_errors
 from ccetl.store.folder import WarehouseFolder
 
 
 @contextmanager
-def stand_in_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator[Path]:
+def temporary_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator[Path]:
     with TemporaryDirectory(prefix="ccetl-") as folder:
-        path, prices = Path(folder, warehouse.catalog.name), price_table(warehouse.prices)
+        path = Path(folder, warehouse.catalog.name)
         with duckdb_errors(), duckdb.connect(path, config=NO_NETWORK) as connection:
-            _, problems = install_views(connection, warehouse, prices, [])
-        for problem in prices.problems + problems:
+            _, problems = install_views(connection, warehouse, [])
+        for problem in problems:
             warn(problem)
         yield path
 

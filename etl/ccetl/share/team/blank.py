@@ -4,6 +4,7 @@ from functools import cache
 
 import duckdb
 
+from ccetl.base.sql_files import sql_text
 from ccetl.model.pricing.table import LIST_PRICES, price_table
 from ccetl.model.query import base_views
 from ccetl.model.query.engine import NO_NETWORK
@@ -35,7 +36,7 @@ def table_types() -> dict[str, Types]:
             types[name] = dict(zip(relation.columns, relation.types, strict=True))
             connection.execute(empty_table(name, types[name]))
 
-        connection.execute("create schema stored; create schema resolved")
+        connection.execute(f"create schema stored; create schema resolved;\n{sql_text('macros')}")
         for table in TABLES:
             nulls = [f"null::{_SQL_TYPES[str(field.type)]} as {identifier(field.name)}" for field in schema_of(table)]
             add(f"stored.{table}", connection.sql(f"select {', '.join(nulls)}"))

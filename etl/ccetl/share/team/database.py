@@ -15,7 +15,7 @@ from ccetl.model.query.database import Database, Tables
 from ccetl.model.query.engine import connect
 from ccetl.model.query.filters import Filters, require_utf8, scope_of
 from ccetl.model.query.ids import no_such_id, whole_id
-from ccetl.model.query.library import View
+from ccetl.model.query.library import View, Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.share.export.address import address_of
 from ccetl.share.export.columns import PATH
@@ -24,7 +24,7 @@ from ccetl.share.team.fetching import ExportChangedError, Fetcher
 from ccetl.share.team.finding import find_exports
 from ccetl.share.team.gaps import Gaps
 from ccetl.share.team.lineage import Lineage
-from ccetl.share.team.tables import ExportTables, replacements
+from ccetl.share.team.tables import ExportTables, with_replacements
 from ccetl.share.team.union import Unions
 from ccetl.store.folder import WarehouseFolder
 
@@ -44,6 +44,7 @@ class TeamDatabase(Database):
         warehouse: WarehouseFolder,
         filters: Filters,
         warn: Warn,
+        views: Views | None = None,
         *,
         is_lasting: bool = False,
         is_on_disk: bool = False,
@@ -59,6 +60,7 @@ class TeamDatabase(Database):
         self.file = Path(self.scratch.name) / "exports.duckdb" if is_on_disk else None
         self._place, self._warn, self._is_lasting = place_at(address), warn, is_lasting
         self.warehouse, self._asked, self._zone = warehouse, scope, filters.get("timezone")
+        self.views = with_replacements(views or shipped_views())
         self._has_answered = False
         self._open()
 
@@ -99,15 +101,14 @@ class TeamDatabase(Database):
     def _open(self) -> None:
         self._found = find_exports(self._place, self._warn)
         self._fetcher = Fetcher(self._place, Path(self.scratch.name), keeps_copies=self._is_lasting)
-        super().__init__(self.warehouse, self._asked, self._zone)
-        self.views |= replacements(self.views)
+        super().__init__(self.warehouse, self._asked, self._zone, views=self.views)
         if (start := self._scope.session) is not None:
             ids = self._run(f"select distinct session_id from {self._unions.of('sessions').copies}").fetchall()
             if session_id := whole_id(start, [session_id for (session_id,) in ids]):
                 self._scope = replace(self._scope, session=session_id)
             else:
                 self._warn(no_such_id(start))
-        lineage = Lineage(self.warehouse, self._found, self._scope, Path(self.scratch.name))
+        lineage = Lineage(self.warehouse, self._found, self._scope, self.views, Path(self.scratch.name))
         self._gaps = Gaps(lineage, self._export_tables.lacking, self._warn)
 
     def _reopen(self) -> None:

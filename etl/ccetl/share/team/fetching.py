@@ -27,7 +27,9 @@ class Fetcher:
         # A staged part may be moved into place between two looks.
         for name in (part.path, part.staged, part.path):
             with suppress(FileNotFoundError):
-                if (file := self._local(export, name, may_move=name == part.staged)) and _matches(file, part):
+                if (file := self._local(export, name, may_move=name == part.staged)) and checksum(
+                    file
+                ) == part.checksum:
                     return file
         self._check(export)
         raise DamagedExportError({export.name: f"{part.path} is not the file that was exported"})
@@ -50,8 +52,3 @@ class Fetcher:
         record = parse_record(self._place.read(export.prefix + RECORD) or b"")
         if record is None or record.manifest != export.record.manifest:
             raise ExportChangedError(export)
-
-
-def _matches(file: Path, part: Part) -> bool:
-    """ccetl 0.1 listed no checksums."""
-    return not part.checksum or checksum(file) == part.checksum

@@ -8,8 +8,18 @@ from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.wording import first_few
 from ccetl.share.export.folder import is_passed_over
 from ccetl.share.export.publishing import Place
-from ccetl.share.export.record import DBT_SOURCES, DICTIONARY, PART_PATH, RECORD, STAGED, Part, Record, parse_record
-from ccetl.share.export.tables import FIRST_TABLES, TABLES
+from ccetl.share.export.record import (
+    DBT_SOURCES,
+    DICTIONARY,
+    PART_PATH,
+    RECORD,
+    STAGED,
+    Manifest,
+    Part,
+    Record,
+    parse_record,
+)
+from ccetl.share.export.tables import TABLES
 
 DOWNLOADS = 8  # At a time.
 _MOST_NAMED = 10
@@ -20,17 +30,12 @@ class Export:
     prefix: str  # Its folder below the team's, with a slash at the end unless it is the team's own.
     name: str  # For people.
     record: Record
+    manifest: Manifest
     parts: list[Part]
 
     @property
-    def is_keyless(self) -> bool:
-        """As ccetl 0.1 wrote them, with no keys and no manifest."""
-        return self.record.manifest is None
-
-    @property
     def columns(self) -> dict[str, list[str]]:
-        """By table. Empty for a keyless export, whose files must be asked."""
-        return self.record.manifest.columns if self.record.manifest else {}
+        return self.manifest.columns
 
 
 class DamagedExportError(CcetlError):
@@ -100,14 +105,14 @@ def _checked(prefix: str, name: str, data: bytes | None, sizes: dict[str, int]) 
     if stranger := next((path for path in paths if not path.endswith(record.part_name)), None):
         return f"{stranger} is from another export, and each needs a folder of its own"
     if record.manifest is None:
-        parts = [Part(path, sizes[path], "", "") for path in sorted(paths)]
-        if lacking := [table for table in FIRST_TABLES if all(part.table != table for part in parts)]:
-            return f"{lacking[0]} is missing"
-        return Export(prefix, name, record, parts)
+        raise CcetlError(
+            f"{name} was exported by ccetl 0.1, so its rows have no keys, and could count twice. "
+            "Have its owner upgrade ccetl and export to it again, or move it out of the folder."
+        )
     # An added view is dropped by deleting its folder, and no total comes from it.
     parts = [part for part in record.manifest.parts if part.table not in record.settings.views or part.table in TABLES]
     for part in parts:
         if part.size not in (sizes.get(part.path), sizes.get(part.staged)):
             size = sizes.get(part.path)
             return f"{part.path} " + ("is missing" if size is None else f"has {size:,} bytes, not {part.size:,}")
-    return Export(prefix, name, record, parts)
+    return Export(prefix, name, record, record.manifest, parts)

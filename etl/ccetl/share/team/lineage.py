@@ -8,9 +8,10 @@ import duckdb
 
 from ccetl.model.query.database import Database, Tables
 from ccetl.model.query.engine import connect
+from ccetl.model.query.library import Views
 from ccetl.model.query.scope import Scope
 from ccetl.share.team.finding import Export
-from ccetl.share.team.tables import ExportTables, replacements
+from ccetl.share.team.tables import ExportTables
 from ccetl.share.team.union import MonthTest, Union, typed_nothing
 from ccetl.store.folder import WarehouseFolder
 
@@ -19,10 +20,11 @@ _ONLY_PRUNING = "select string_agg(name, ',') from duckdb_optimizers() where nam
 
 
 class Lineage(Database):
-    def __init__(self, warehouse: WarehouseFolder, exports: list[Export], scope: Scope, scratch: Path) -> None:
+    def __init__(
+        self, warehouse: WarehouseFolder, exports: list[Export], scope: Scope, views: Views, scratch: Path
+    ) -> None:
         self._exports, self._scratch = exports, scratch
-        super().__init__(warehouse, scope)
-        self.views |= replacements(self.views)
+        super().__init__(warehouse, scope, views=views)
         ((optimizers,),) = self.connection.execute(_ONLY_PRUNING).fetchall()
         self.connection.execute(f"set disabled_optimizers = '{optimizers}'")
 

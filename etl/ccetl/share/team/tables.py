@@ -5,7 +5,7 @@ reads the exports where it would read the cache, so its totals are those of the 
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -14,11 +14,11 @@ from pathlib import Path
 
 from ccetl.base.errors import NotExportedError
 from ccetl.base.sql_files import SQL
-from ccetl.model.query.library import View, cached_tables, shipped_views
+from ccetl.model.query.library import View, Views, cached_tables, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.model.query.scope import Scope
 from ccetl.share.export.columns import UNDATED
-from ccetl.share.export.tables import FIRST_TABLES, TABLES, exported_name
+from ccetl.share.export.tables import TABLES, exported_name
 from ccetl.share.team.blank import table_types
 from ccetl.share.team.finding import Export, named
 from ccetl.share.team.union import MonthTest, Union
@@ -47,9 +47,9 @@ class _Replaced(View):
         return "".join([*takewhile(lambda line: line.startswith("--"), lines), "\n", self.query])
 
 
-def replacements(views: Mapping[str, View]) -> dict[str, View]:
-    queries = {name: f"from exported.{name}" for name in _REPLACED} | {"load_health": _read("load_health")}
-    return {
+def with_replacements(views: Views) -> dict[str, View]:
+    queries = {name: f"from exported.{name}" for name in _REPLACED} | {"_source_checks": _read("_source_checks")}
+    return dict(views) | {
         name: _Replaced(name, view.subject, view.path, view.displaced, queries[view.path.stem])
         for name, view in views.items()
         if view.path.stem in queries and not view.is_own
@@ -84,7 +84,7 @@ class ExportTables:
 
     def _entity(self, table: str, *, in_period: bool = False) -> str:
         """A hashed column is read as its stand-in unless every export has the text, so that all rows compare."""
-        has_text = all(export.record.settings.with_text and not export.is_keyless for export in self._exports)
+        has_text = all(export.record.settings.with_text for export in self._exports)
         columns = [
             f"{identifier(column if has_text else exported_name(table, column))}::{kind} as {identifier(column)}"
             for column, kind in table_types()[table].items()
@@ -98,8 +98,7 @@ class ExportTables:
         return f"({rows}) union all by name (select {nothing} where false)" if unseen else rows
 
     def _union(self, table: str, *, in_period: bool = False) -> Union:
-        held_by_first = (*FIRST_TABLES, "threads")
-        if older := [one for one in self._exports if table not in (one.columns or held_by_first)]:
+        if older := [one for one in self._exports if table not in one.columns]:
             raise NotExportedError(f"needs {table}, which an older ccetl left out of {named(older)}")
         # The folders give the month of the first time column.
         moments = [column for column, kind in table_types()[table].items() if kind.id == "timestamp with time zone"]
@@ -119,9 +118,8 @@ class ExportTables:
     def _listing(self) -> str:
         rows = []
         for export in self._exports:
-            manifest = export.record.manifest
-            facts = (manifest.exported_on, manifest.prices) if manifest else (None, None)
-            for source in manifest.sources if manifest else [export.record.settings.label]:
+            facts = export.manifest.exported_on, export.manifest.prices
+            for source in export.manifest.sources:
                 rows.append(f"({', '.join(map(literal, (export.name, source, *facts)))})")
         nothing = "(null::varchar, null::varchar, null::date, null::varchar)"
         values = f"(values {', '.join([nothing, *rows])}) as exports (name, source, exported_on, prices)"

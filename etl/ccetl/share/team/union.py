@@ -8,19 +8,15 @@ from itertools import count
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.library import shipped_views
 from ccetl.model.query.quoting import identifier, path_literal
 from ccetl.share.export.record import Part
-from ccetl.share.export.settings import Filters
 from ccetl.share.export.tables import exported_name
-from ccetl.share.team import keyless
 from ccetl.share.team.blank import table_types
 from ccetl.share.team.fetching import Fetcher
-from ccetl.share.team.finding import DOWNLOADS, DamagedExportError, Export
+from ccetl.share.team.finding import DOWNLOADS, Export
 from ccetl.share.team.once import key_across_machines, once_sql
 
 MonthTest = Callable[[str], bool]
@@ -47,27 +43,21 @@ class Unions:
         self._exports, self._fetcher, self._run = exports, fetcher, run
         self._files: dict[tuple[int, Part], Path] = {}
         self._unions: dict[tuple[str, frozenset[tuple[int, Part]]], Union] = {}
-        self._connection = run("create schema unions; create schema keyless; create schema keyed")
+        run("create schema unions")
         self._scan_numbers = count()
 
     def of(self, table: str, is_wanted: MonthTest | None = None) -> Union:
-        later = [found for found in self._parts(table, is_keyless=False) if not is_wanted or is_wanted(found[1].month)]
-        key = table, frozenset(later)
+        parts = [found for found in self._parts(table) if not is_wanted or is_wanted(found[1].month)]
+        key = table, frozenset(parts)
         if key not in self._unions:
-            self._unions[key] = self._create(table, f"unions.{table}_{len(self._unions)}", later)
+            self._unions[key] = self._create(table, f"unions.{table}_{len(self._unions)}", parts)
         return self._unions[key]
 
-    def _create(self, table: str, name: str, later: list[tuple[int, Part]]) -> Union:
+    def _create(self, table: str, name: str, parts: list[tuple[int, Part]]) -> Union:
         view = shipped_views()[table]
-        exports = [self._exports[number] for number in sorted({number for number, _ in later})]
+        exports = [self._exports[number] for number in sorted({number for number, _ in parts})]
         columns = [(export, export.columns[table]) for export in exports]
-        scans = [typed_nothing(table), *self._scans(table, later)]
-        # These are read whole, since their keys come from any of their months.
-        if keyless_exports := [export for export in self._exports if export.is_keyless]:
-            self._add_keys(table, f"{name}_keyless")
-            scans.append(f"from {name}_keyless")
-            keyed = self._connection.sql(scans[-1]).columns
-            columns += [(export, keyed) for export in keyless_exports]
+        scans = [typed_nothing(table), *self._scans(table, parts)]
         lacking = {
             column: [export for export, held in columns if exported_name(table, column) not in held]
             for column in view.columns
@@ -91,35 +81,11 @@ class Unions:
         self._run(f"create view {name} as from {name}_copies anti join {name}_outvoted using (copy_id)")
         return name
 
-    def _add_keys(self, table: str, name: str) -> None:
-        if not self._unions:
-            self._check_keyless()
-        keyed = f"select *, 'claude-code' as client from ({self._keyless_query(table)})"
-        kept = "columns(lambda name: name not in ('copy_id', 'file_number'))"
-        numbered = f"{kept}, -row_number() over () as copy_id, 0::ubigint as file_number"
-        self._run(f"create table {name} as select {numbered} from ({keyed})")
-
-    def _check_keyless(self) -> None:
-        suspects = [self._exports[number] for (number,) in self._run(self._keyless_query("_shortfalls")).fetchall()]
-        filters = {export.name: export.record.settings.filters for export in suspects}
-        if damaged := [name for name, asked in filters.items() if asked == Filters(timezone=asked.timezone)]:
-            raise DamagedExportError(dict.fromkeys(damaged, "its usage and its sessions disagree"))
-
-    def _keyless_query(self, step: str) -> str:
-        query, read = keyless.query_of(step, self._connection)
-        for qualified in read:
-            schema, _, table = qualified.partition(".")
-            scans = self._scans(table, self._parts(table, is_keyless=schema == "keyless"))
-            scans += [typed_nothing(table)] if schema == "keyed" else []
-            self._run(f"create or replace view {qualified} as {_stacked(scans)}")
-        return query
-
-    def _parts(self, table: str, *, is_keyless: bool) -> list[tuple[int, Part]]:
+    def _parts(self, table: str) -> list[tuple[int, Part]]:
         """A file that is in several exports, as when a folder was copied, is read once."""
         found = {
-            part.checksum or (number, part): (number, part)
+            part.checksum: (number, part)
             for number, export in reversed(list(enumerate(self._exports)))
-            if export.is_keyless == is_keyless
             for part in export.parts
             if part.table == table
         }
@@ -134,7 +100,7 @@ class Unions:
         alike = defaultdict(list)
         for number, part in parts:
             export, file = self._exports[number], self._files[number, part]
-            alike[tuple(export.columns.get(table) or _columns_of(export, part, file))].append((number, file))
+            alike[tuple(export.columns[table])].append((number, file))
         return [
             f"select *, {[number for number, _ in files]}[file_index::bigint + 1] as export_number, "
             f"file_index as file_number, (({next(self._scan_numbers) << _FILE_BITS}::bigint + file_index::bigint) "
@@ -154,10 +120,3 @@ def typed_nothing(table: str) -> str:
 
 def _stacked(queries: list[str]) -> str:
     return " union all by name ".join(f"({query})" for query in queries)
-
-
-def _columns_of(export: Export, part: Part, file: Path) -> list[str]:
-    try:
-        return list(pq.read_schema(file).names)
-    except (pa.ArrowException, OSError) as error:
-        raise DamagedExportError({export.name: f"{part.path} cannot be read"}) from error

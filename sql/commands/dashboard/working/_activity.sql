@@ -10,12 +10,8 @@ with calls as (
         session_id,
         canonical_model as model,
         least(context_tokens // 50000 * 50000, 400000) as context_floor,
-        count(*) as calls,
-        sum(columns(['input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens']))::bigint,
-        sum(columns(['cost_usd', 'estimated_cost_usd', 'cache_saved_usd'])),
-        count(*) - count(usage.cost_usd) as unpriced_calls,
-        count(usage.cost_usd) - count(input_rate) as unrated_calls, -- An export from ccetl 0.1 has no rates.
-        count(*) filter (where not output_is_final) as lower_bound_calls,
+        unnest(_totals(usage)),
+        sum(columns(['estimated_cost_usd', 'cache_saved_usd'])),
         count(*) filter (where not is_list_price) as own_price_calls
     from usage
     group by local_hour, repository, project, source, client, session_id, canonical_model, context_floor

@@ -78,8 +78,6 @@ function placesCard(choice, { tab = choice.hasRepository ? "Project" : "Reposito
 }
 
 function tokenKindsCard(choice) {
-  if (choice.totals.unrated_calls)
-    return { answer: "The exports cannot answer this: one from ccetl 0.1 has no rates." };
   const rows = choice.rows("token_kinds").map((row) => ({ ...row, name: TOKEN_KINDS[row.kind] }));
   return costShares(choice, "Kind", "cost_by_token_kind", rows);
 }

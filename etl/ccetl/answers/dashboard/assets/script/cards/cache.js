@@ -2,11 +2,11 @@
 
 function hitRateCard(choice, { width }) {
   const rows = choice.rows("hit_rates").filter((row) => choice.overlaps(row.day));
-  const { hit_rate, saved_usd, unrated_calls } = choice.totals;
+  const { hit_rate, saved_usd } = choice.totals;
   const commands = [choice.report("cache_by_day")];
   if (!rows.length) return { answer: "No call has both a date and the size of its prompt.", commands };
   const saving =
-    saved_usd && !unrated_calls
+    saved_usd
       ? [`, which ${saved_usd > 0 ? "saved" : "added"} `, bold(dollars(Math.abs(saved_usd)))]
       : [];
   const [firstDay, lastDay] = choice.span;

@@ -14,7 +14,7 @@ function totalsCard(choice) {
     unlogged && `${counted(unlogged, "subagent")} left no log`,
   ].filter(Boolean);
   const isBound = doubts.length > 0 && totals.cost_usd !== null;
-  const isEstimated = !totals.unrated_calls && totals.estimated_cost_usd - totals.cost_usd >= 0.01;
+  const isEstimated = totals.estimated_cost_usd - totals.cost_usd >= 0.01;
   const estimate =
     isEstimated && ` With the missing output estimated, the cost is about ${dollars(totals.estimated_cost_usd)}.`;
   const tokens = totals.input_tokens + totals.output_tokens + totals.cache_read_tokens + totals.cache_write_tokens;

@@ -111,7 +111,6 @@ function contextsCard(choice, { width }) {
         ],
       }),
       lines.some((each) => each.customdata.includes(1)) && note("◆ marks a compaction."),
-      rows.some((row) => !row.peak_call) && note("An export from ccetl 0.1 gives a peak, and no line."),
       ranking(rows.map(entry)),
     ],
     rows,

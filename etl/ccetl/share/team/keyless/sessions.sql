@@ -1,1 +1,0 @@
-select * from keyless.sessions

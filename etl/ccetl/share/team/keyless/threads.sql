@@ -1,1 +1,0 @@
-select * exclude (spawned_at) from _threads
