@@ -19,11 +19,13 @@ create or replace macro _totals(calls) as struct_pack(
 create or replace macro _hit_rate(calls) as
 sum(calls.cache_read_tokens) / nullif(sum(calls.input_tokens + calls.cache_read_tokens + calls.cache_write_tokens), 0);
 
+create or replace macro _tokens(calls) as
+calls.input_tokens + calls.cache_read_tokens + calls.cache_write_tokens + calls.output_tokens;
+
 -- The main thread's part and its subagents'. A part with no calls is null.
 create or replace macro _totals_by_thread(calls) as struct_pack(
-    own_tokens := sum(calls.context_tokens + calls.output_tokens) filter (where calls.agent_id is null)::bigint,
-    subagent_tokens := sum(calls.context_tokens + calls.output_tokens)
-    filter (where calls.agent_id is not null)::bigint,
+    own_tokens := sum(_tokens(calls)) filter (where calls.agent_id is null)::bigint,
+    subagent_tokens := sum(_tokens(calls)) filter (where calls.agent_id is not null)::bigint,
     own_cost_usd := sum(calls.cost_usd) filter (where calls.agent_id is null),
     subagent_cost_usd := sum(calls.cost_usd) filter (where calls.agent_id is not null)
 );

@@ -10,6 +10,7 @@ with rated as (
         case calls.region
             when 'us' then rates.us_factor
             when 'regional' then rates.regional_factor
+            when 'government' then rates.government_factor
             else 1
         end / 1e6 as scale,
         case when calls.is_billed then rates.input * scale else 0 end as input_rate,

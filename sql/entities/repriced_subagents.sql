@@ -16,6 +16,7 @@
 -- column model: The model that it is priced on.
 -- column cost_usd: What the calls cost.
 -- column repriced_usd: What they would have cost.
+-- column is_model_in_call: Whether the call that spawned it named a model, which beats any setting.
 
 with newest as (
     select arg_max(canonical_model, try_cast(string_split(canonical_model, '-')[3:] as int[])) as model
@@ -54,10 +55,17 @@ select
             + calls.cache_read_tokens * rates.cache_read
             + calls.cache_write_5m_tokens * rates.cache_write_5m
             + calls.cache_write_1h_tokens * rates.cache_write_1h
-        ) * case calls.region when 'us' then rates.us_factor when 'regional' then rates.regional_factor else 1 end / 1e6
+        ) * case calls.region
+            when 'us' then rates.us_factor
+            when 'regional' then rates.regional_factor
+            when 'government' then rates.government_factor
+            else 1
+        end / 1e6
         + calls.web_searches * rates.web_search / 1e3
-    ) as repriced_usd
+    ) as repriced_usd,
+    bool_or(coalesce(agents.requested_model != 'inherit', false)) as is_model_in_call
 from calls
+left join resolved.subagents as agents on calls.thread_id = agents.thread_id
 inner join stored.prices as rates
     on
         calls.new_model = rates.canonical_model

@@ -31,6 +31,7 @@ def five_hour(**limit):
     [
         (json.dumps(STATUS).encode(), ["5h 42%, resets in 2h05m", "week 99%, resets in 3d4h", "context 84k"]),
         (b"\xef\xbb\xbf" + five_hour(used_percentage="7", resets_at=NOW - 1) + b"\r\n", ["5h 7%, since reset"]),
+        (b'{"rate_limits": {"spend_limit": {"used_percentage": 104.5}}}', ["spend 104%"]),
         (five_hour(used_percentage=0, resets_at=NOW * 1000), ["5h 0%"]),
         *((five_hour(used_percentage=used), []) for used in (NOW, -1, True, None, [], float("nan"), 10**400)),
         (b'{"context_window": {"current_usage": null, "used_percentage": 12}, "rate_limits": [1]}', ["context 12%"]),

@@ -92,7 +92,7 @@ def test_a_later_ccetl_upgrades_by_replay_and_merges_without_touching(home, monk
     files = stored_files(old)
     for module in ("store.generation", "store.folder", "jobs.upkeep", "jobs.opening"):
         monkeypatch.setattr(f"ccetl.{module}.FORMAT", FORMAT + 1)
-    monkeypatch.setattr("ccetl.formats.claude_code.responses.canonical_model", lambda model: "fixed")
+    monkeypatch.setattr("ccetl.formats.claude_code.responses.model_named", lambda model: ("fixed", False, None))
     printed = home.run("sql", "select distinct canonical_model from usage", "--format", "csv")
     assert (printed.out.split(), "Upgrading" in printed.err) == (["canonical_model", "fixed"], True)
     assert (old.generation().format, stored_files(old)) == (FORMAT + 1, files)

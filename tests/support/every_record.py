@@ -78,7 +78,7 @@ def side_calls():
 
 
 def tools():
-    log = Log("tools")
+    log, lines = Log("tools"), {"numLines": 1, "totalLines": 1}
     log.respond("m1", tool_block("t1", "mcp__db__ask", query={"a": 1}), tool_block(None, "Skill", name="x"))
     log.answer(None, [{"type": "tool_reference", "tool_name": "mcp__db__ask"}])
     log.answer("t1", "Stopped", toolCallEnded="stopped_by_user")
@@ -89,7 +89,15 @@ def tools():
     log.answer("t6", toolUseResult={"filePath": "a", "structuredPatch": [{"lines": ["+a", "-b"]}]})
     log.answer("t7", toolUseResult={"type": "create", "filePath": "b", "content": "a\n", "structuredPatch": []})
     log.answer("t8", toolUseResult={"gitOperation": {"commit": {"sha": "c"}, "pr": {"number": 1, "url": "u"}}})
-    log.answer("t9", toolUseResult={"searchCount": 2})
+    log.answer("t9", toolUseResult={"searchCount": 2, "durationSeconds": 0.5})
+    edit = {"originalFile": "a\nb\n", "oldString": "a", "newString": "", "structuredPatch": []}
+    log.answer("t10", toolUseResult=edit)
+    log.answer("t11", toolUseResult={"file": {"filePath": "a", "content": "b", "startLine": 1} | lines})
+    log.add("progress", data={"type": "bash_progress", "elapsedTimeSeconds": 2}, parentToolUseID="t12")
+    log.answer("t12", "No", toolDenialKind="automode-blocked")
+    advice = {"type": "advisor_tool_result", "tool_use_id": "s1", "content": {"text": "Go on"}}
+    passes = {"iterations": [{"type": "message", "input_tokens": 2}, {"type": "message", "input_tokens": 3}]}
+    log.respond("m2", tool_block("s1", "advisor") | {"type": "server_tool_use"}, advice, input=5, usage=passes)
     return log
 
 

@@ -106,6 +106,17 @@ class Rollout:
         return Rollout(id, source={"subagent": {"thread_spawn": spawn}}, **meta)
 
 
+def captured_run(thread_id, total, *items):
+    """What `codex exec --json` prints. With no total, the turn fails."""
+    failure = {"type": "turn.failed", "error": {"message": "Out of credit"}}
+    return [
+        {"type": "thread.started", "thread_id": thread_id},
+        {"type": "turn.started"},
+        *({"type": "item.completed", "item": {"id": f"item_{n}"} | item} for n, item in enumerate(items)),
+        {"type": "turn.completed", "usage": total} if total else failure,
+    ]
+
+
 def is_kept_for_subagent(record):
     """A subagent's copy of its parent lacks the tool calls, the thinking and the usage records."""
     return record["type"] != "token_usage_record" and (

@@ -4,12 +4,13 @@ Every sync imports each subclass, so a subclass imports its parser only when it 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ccetl.formats.fields import Record
+from ccetl.formats.file_states import FileStates
 from ccetl.formats.rows import Rows
 
 
@@ -41,6 +42,11 @@ class Parsed(NamedTuple):
     is_capture: bool = False
 
 
+class Share(NamedTuple):
+    data: bytes
+    mtime_ns: int
+
+
 class StoredFile(Protocol):
     """What a client may ask about a file in the warehouse."""
 
@@ -62,6 +68,7 @@ class Client(ABC):
     is_read_unasked = False  # Whether a sync reads its folder without being given it.
     days_kept: int | None = None  # The age at which it deletes its logs.
     folder_variable = ""  # The environment variable that gives it another folder.
+    shared_file = ""  # The name of the file that `shares_of` takes apart.
 
     # Its places.
 
@@ -110,6 +117,13 @@ class Client(ABC):
         """Whether a log is one that it has packed with Zstandard, adding `.zst` to the name."""
         return False
 
+    def shares_of(self, path: str) -> Mapping[str, Share]:
+        """The lines of each session in its `shared_file`, by the session's id.
+
+        As files of their own, they are excluded, forgotten and resolved with their sessions.
+        """
+        return {}
+
     def restored_path(self, file: StoredFile, project: str | None) -> str | None:
         """Where it would look for a file, from its own folder. `project` is the working directory of its session."""
         return None
@@ -138,6 +152,10 @@ class Client(ABC):
     @abstractmethod
     def opening_of(self, record: Record) -> Opening:
         """The session and working directory that a record names."""
+
+    def file_states(self, record: Record, path: str) -> FileStates:
+        """What the record that a note on a file points to shows of that file."""
+        return FileStates()
 
     def record_name(self, record_type: str, subtype: str | None) -> str:
         """What a message calls a kind of record."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from ccetl.base.errors import CcetlError
 from ccetl.base.host.paths import native
 from ccetl.formats.claude_code.client import ClaudeCode
-from ccetl.formats.client import Client
+from ccetl.formats.client import Client, Share
 from ccetl.formats.codex.client import Codex
 from ccetl.formats.status_line.client import StatusLine
 
@@ -20,6 +20,7 @@ CLIENTS: dict[str, Client] = {
         Codex(),
     )
 }
+_SHARERS = {client.shared_file: client for client in CLIENTS.values() if client.shared_file}
 
 
 def client_named(name: str) -> Client:
@@ -42,6 +43,21 @@ def owner_of(folder: str, names: Collection[str]) -> tuple[Client, tuple[str, ..
     for client in CLIENTS.values():
         if wanted := client.log_folders(folder, names):
             return client, wanted
+    return None
+
+
+def shares_in(path: str) -> dict[str, Share] | None:
+    """For a file that many sessions write to, the share of each, by the path that it is stored under."""
+    if client := _SHARERS.get(path.rpartition("/")[2]):
+        return {f"{path}#{session_id}": share for session_id, share in client.shares_of(path).items()}
+    return None
+
+
+def share_at(path: str) -> bytes | None:
+    """The bytes of a path that `shares_in` gave. None for any other."""
+    whole, _, session_id = path.rpartition("#")
+    if client := _SHARERS.get(whole.rpartition("/")[2]):
+        return client.shares_of(whole).get(session_id, Share(b"", 0)).data
     return None
 
 

@@ -73,7 +73,7 @@ class ThreadPiece(NamedTuple):
     is_side_call: bool
     cwd: str | None
     origin_session_ids: list[str]
-    is_relayed: bool = False  # A partial copy of a subagent's lines, in its parent's log.
+    is_relayed: bool = False  # A partial copy: a subagent's lines in its parent's log, or a Codex capture's.
     is_background: bool = False  # Of the first record with a `cwd`: it was sent to the background, perhaps as a copy.
     team_name: str | None = None  # With `teammate_name`, set where a teammate has a session of its own.
     teammate_name: str | None = None
@@ -114,6 +114,9 @@ class CallLine(NamedTuple):
     plugin: str | None = None
     is_billed: bool = True
     has_impossible_count: bool = False  # A count was negative, absurdly large or no number, and is stored as 0.
+    # Where the counts add up several passes over the prompt: all prompts but the largest, and all reads but the first.
+    other_pass_tokens: int = 0
+    later_read_tokens: int = 0
 
 
 class UserLine(NamedTuple):
@@ -183,6 +186,9 @@ class ToolResult(NamedTuple):
     result_chars: int
     text: Text
     web_searches: int = 0  # Billed searches that the tool ran, which no call's usage has.
+    denied_by: str | None = None  # person, rule, hook or classifier.
+    run_ts: Timestamp = None  # With `run_ms`, when the tool itself ran, where the client timed it.
+    run_ms: int | None = None
 
 
 class AgentEvent(NamedTuple):
@@ -209,17 +215,20 @@ class AgentEvent(NamedTuple):
     reported_tokens: int | None = None
     reported_tool_calls: int | None = None
     reported_duration_ms: int | None = None
+    model: str | None = None  # The one that a spawning call asked for.
 
 
 class Note(NamedTuple):
     """A rarer fact. These are the kinds, with the keys of their `detail`; any key can be null.
 
     title          title, given_by, leaf_uuid
+    thread_name    title: from Codex's index of names, so in no thread
     recap          text: the client's own summary of a session
     pull_request   number, url, repository
     worktree       path, origin: the folder that it was made from
     cost_state     cost_usd
-    run            a capture's result: its counts, costs and text
+    run            a capture's result: its counts, costs and text. With is_running_total, the counts are its thread's
+                   so far, and so are those of the call on the same line.
     compaction     trigger, tokens_before, tokens_after, duration_ms
     cache_event    event (resume, microcompaction, editor_context): it can change the start of the next prompt
     api_error      is_retry, status, wait_ms
@@ -227,7 +236,9 @@ class Note(NamedTuple):
     hook           event, name, command, duration_ms, outcome, batch_id, is_summary
     turn_duration  duration_ms
     rate_limit     limit_name, used_share, resets_at (Unix seconds), is_reached
-    file_change    tool_use_id, path, lines_added, lines_removed, is_new
+    file_change    tool_use_id, path, lines_added, lines_removed, is_new, is_deleted, and before_key and
+                   after_key where the line at text_offset shows the whole file
+    file_read      tool_use_id, path, after_key and text_offset, of a file that was read whole
     git            tool_use_id, operation (commit, push, branch, pull_request), action, sha, branch, number, url
     context        change (add, remove, or list for a whole listing), part, and items: each has kind (skill, mcp_server,
                    agent, memory, hook, tool), name and chars, and can have tool and label. A part is a listing,

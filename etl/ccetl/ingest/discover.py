@@ -1,4 +1,4 @@
-"""Lists the files under the sources, each once, without opening any."""
+"""Lists the files under the sources, each once. It opens none but those that many sessions share."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ccetl.base.host.paths import native, real_path, was_deleted
-from ccetl.formats.registry import CLIENTS, explain_unread, owner_of
+from ccetl.formats.registry import CLIENTS, explain_unread, owner_of, shares_in
 
 
 class Found(NamedTuple):
@@ -37,15 +37,30 @@ def list_files(sources: Iterable[Path], *, skip: Path) -> Listing:
         for found, stat in _walk(root, _seen_at(source), real_path(skip), roots.values(), listing):
             # Hard links share an inode. Windows lists every file with inode 0.
             first = inodes.setdefault((stat.st_dev, stat.st_ino), found.path) if stat.st_ino else found.path
-            paths.append(first)
-            if first == found.path and (found.is_named or first not in listing.files):
-                listing.files[first] = found
+            for file in _as_stored(found if first == found.path else found._replace(path=first), listing):
+                paths.append(file.path)
+                if first == found.path and (found.is_named or file.path not in listing.files):
+                    listing.files[file.path] = file
     return listing
 
 
 def unless_deleted(path: str, error: OSError) -> dict[str, str]:
     """Why a path is unreadable. Clients delete their logs at any time, and that is no error."""
     return {} if was_deleted(path, error) else {path: str(error.strerror)}
+
+
+def _as_stored(found: Found, listing: Listing) -> list[Found]:
+    try:
+        shares = shares_in(found.path)
+    except OSError as error:
+        listing.unreadable |= unless_deleted(found.path, error)
+        return []
+    if shares is None:
+        return [found]
+    return [
+        found._replace(path=path, seen_at=path, size=len(data), mtime_ns=mtime_ns)
+        for path, (data, mtime_ns) in shares.items()
+    ]
 
 
 def _seen_at(source: Path) -> str:

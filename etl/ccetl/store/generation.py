@@ -20,7 +20,7 @@ from ccetl.store.charter import Charter, Forgotten, Lineage
 from ccetl.store.cursor import Cursor, latest
 from ccetl.store.shapes import has_shape
 
-FORMAT = 2
+FORMAT = 3
 # `files` is renamed first, so that even a batch that a crash cut short says whose bytes it holds.
 TABLES = ("files", *(table.name for table in fields(Rows)))
 DRAFT_MARKER = "marker"

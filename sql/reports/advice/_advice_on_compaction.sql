@@ -18,7 +18,11 @@ select
     'estimated' as basis,
     false as is_bound,
     format('Compact at a window of {:,} tokens', window_tokens) as action,
-    format('In settings.json: "autoCompactWindow": {}', window_tokens) as how,
+    format(
+        'In settings.json: "autoCompactWindow": {}. Remove any that /autocompact saved under "modelSettings", and '
+        || 'unset CLAUDE_CODE_AUTO_COMPACT_WINDOW: both override it.',
+        window_tokens
+    ) as how,
     format(
         '{:,} calls in {:,} session{} would have carried less. A compaction is taken to leave {:,} tokens, {}.',
         shortened_calls,

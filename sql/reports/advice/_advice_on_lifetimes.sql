@@ -36,7 +36,13 @@ select
         case thread_kind when 'main' then 'main threads' else 'subagents' end,
         case value when '1h' then 'an hour' else '5 minutes' end
     ) as action,
-    format('In settings.json, from Claude Code 2.1.242: "{}": "{}"', setting, value) as how,
+    format(
+        'In settings.json, from Claude Code 2.1.242: "{}": "{}". Unset CLAUDE_CODE_{}PROMPT_CACHE_TTL{} it.',
+        setting,
+        value,
+        case thread_kind when 'main' then '' else 'SUBAGENT_' end,
+        case value when '1h' then ' and FORCE_PROMPT_CACHING_5M, which override' else ', which overrides' end
+    ) as how,
     case value
         when '1h'
             then format(

@@ -5,7 +5,10 @@
 with limits (tool_kind, noun, setting, value, limit_tokens, how) as (
     values
     ('shell', 'shell output', 'bashOutputMaxChars', '16000', 4000, 'from Claude Code 2.1.261: "{}": {}'),
-    ('mcp', 'MCP results', 'MAX_MCP_OUTPUT_TOKENS', '10000', 10000, 'under "env": "{}": "{}"'),
+    (
+        'mcp', 'MCP results', 'MAX_MCP_OUTPUT_TOKENS', '10000', 10000,
+        'under "env": "{}": "{}". A tool that declares a size limit of its own keeps it.'
+    ),
     ('read', 'file reads', 'CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS', '10000', 10000, 'under "env": "{}": "{}"')
 ),
 

@@ -7,14 +7,14 @@
 -- grain: topic, action
 -- exports: topic, setting, basis
 -- column topic: cache_lifetime, compaction, unused_skills, unused_plugins, unused_mcp_servers, unused_agents, memory,
---   hook, subagent_model, tool_results or repeated_reads.
+--   hook, subagent_model, subagent_calls, tool_results or repeated_reads.
 -- column setting: What Claude Code calls the setting.
 -- column value: What to set it to, or the names that it applies to.
 -- column saving_usd: What it would have saved over the period.
 -- column basis: replayed (the logged calls under the provider's rules) or estimated (it rests on an assumption).
 -- column is_bound: Whether the saving is only the most that can be hoped for.
 -- column action: The change, in a few words.
--- column how: What to type, and where.
+-- column how: What to type and where, and what would override it.
 -- column evidence: What in the logs speaks for it.
 -- column trade_off: What it costs in return.
 

@@ -80,7 +80,7 @@ story as (
         ts,
         'tool_use' as step
     from _tool_uses
-    where agent_id is not null
+    where agent_id is not null and tool_action is distinct from 'hosted'
 ),
 
 numbered as (

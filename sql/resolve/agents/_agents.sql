@@ -69,6 +69,7 @@ agents as (
         end as agent_type,
         coalesce(metas.description, spawn.description) as description,
         spawn.agent_name,
+        spawn.model as requested_model,
         spawn.text as prompt,
         coalesce(metas.parent_agent_id, spawn.thread_agent_id) as parent_agent_id,
         metas.depth as stated_depth,

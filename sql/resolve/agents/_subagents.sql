@@ -49,6 +49,7 @@ endings as (
         bool_or(status = 'completed' and event != 'workflow_done') as is_completed,
         arg_max(status, (ts, position)) filter (where status != 'completed' and event != 'task_output') as failure,
         arg_max(text, (recipient is not null, position)) filter (where status = 'completed') as told_report,
+        arg_max(text, position) filter (where event = 'journal') as journal_report,
         min(ts) filter (where event != 'task_output' or status = 'completed') as told_at,
         arg_max(columns(['reported_tokens', 'reported_tool_calls', 'reported_duration_ms']), (ts, position)),
         bool_or(is_delivery and recipient = caller) as is_delivered,
@@ -65,6 +66,7 @@ judged as (
         endings.failure,
         -- A capture leaves out some of an agent's lines, so there the caller's copy is the better one.
         case
+            when endings.journal_report is not null then endings.journal_report
             when agents.has_transcript or latest.has_handed_back then coalesce(latest.report, endings.told_report)
             else coalesce(endings.told_report, latest.report)
         end as report,

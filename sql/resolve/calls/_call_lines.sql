@@ -11,10 +11,16 @@ with cuts as (
 )
 
 select
-    lines.* exclude (call_key),
+    lines.* exclude (call_key) replace (
+        lines.input_tokens - coalesce(earlier.input_tokens, 0) as input_tokens,
+        lines.output_tokens - coalesce(earlier.output_tokens, 0) as output_tokens,
+        lines.cache_read_tokens - coalesce(earlier.cache_read_tokens, 0) as cache_read_tokens,
+        lines.cache_write_5m_tokens - coalesce(earlier.cache_write_tokens, 0) as cache_write_5m_tokens
+    ),
     coalesce(gateway.call_key, lines.call_key) as call_key,
     gateway.distinction,
-    threads.is_capture,
+    -- Claude Code's captures have placeholders for their output counts.
+    threads.is_capture and threads.client = 'claude-code' as is_capture,
     threads.position + lines.byte_offset as position,
     cuts.file_id is not null as is_cut,
     lines.input_tokens + lines.output_tokens + lines.cache_read_tokens
@@ -23,3 +29,4 @@ from stored.calls as lines
 inner join _threads as threads on lines.thread_key = threads.thread_key
 left join _gateway_lines as gateway on lines.file_id = gateway.file_id and lines.byte_offset = gateway.byte_offset
 left join cuts on lines.file_id = cuts.file_id and lines.byte_offset = cuts.byte_offset
+left join _running_totals as earlier on lines.file_id = earlier.file_id and lines.byte_offset = earlier.byte_offset

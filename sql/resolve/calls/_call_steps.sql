@@ -18,7 +18,8 @@ with timeline as (
         is_fast,
         cache_miss_reason,
         context_tokens,
-        cache_read_tokens,
+        -- A later pass over the prompt reads what the first one found or wrote.
+        cache_read_tokens - later_read_tokens as cache_read_tokens,
         cache_write_tokens,
         cache_write_5m_tokens,
         cache_write_1h_tokens,
@@ -46,7 +47,8 @@ select
     * exclude (is_compaction, is_step),
     case when is_step then row_number() over thread end as call_number,
     is_step and compactions_before > lag(compactions_before, 1, 0) over thread as is_after_compaction,
-    case when is_step then lag(cache_read_tokens + cache_write_tokens) over thread end as cached_before_tokens,
+    case when is_step then lag(least(cache_read_tokens + cache_write_tokens, context_tokens)) over thread end
+        as cached_before_tokens,
     case when is_step then epoch_ms(ts) - epoch_ms(lag(ts) over thread) end as gap_ms,
     lag(canonical_model) over thread as previous_model,
     lag(version) over thread as previous_version,

@@ -44,6 +44,7 @@ calls as (
         arg_max(cache_read_tokens, weight) as cache_read_tokens,
         arg_max(cache_write_5m_tokens, weight) as cache_write_5m_tokens,
         arg_max(cache_write_1h_tokens, weight) as cache_write_1h_tokens,
+        arg_max(columns(['other_pass_tokens', 'later_read_tokens']), weight),
         max(web_searches) as web_searches,
         -- Only a line with a stop reason shows a refusal. A copy of it may have lost its counts.
         coalesce(bool_or(is_billed) filter (where weighed.stop_reason is not null or call_index > 0), true)
@@ -58,7 +59,7 @@ calls as (
 )
 
 select
-    calls.* exclude (first_position, distinction),
+    calls.* exclude (first_position, distinction, other_pass_tokens),
     'c' || left(md5(concat_ws(
         ' ',
         coalesce(calls.message_id, calls.request_id, calls.call_key::varchar),
@@ -72,7 +73,7 @@ select
     threads.agent_id,
     threads.is_capture,
     calls.cache_write_5m_tokens + calls.cache_write_1h_tokens as cache_write_tokens,
-    calls.input_tokens + calls.cache_read_tokens + calls.cache_write_5m_tokens + calls.cache_write_1h_tokens
+    greatest(calls.input_tokens + calls.cache_read_tokens + cache_write_tokens - calls.other_pass_tokens, 0)
         as context_tokens
 from calls
 inner join _threads as threads on calls.thread_key = threads.thread_key

@@ -14,7 +14,8 @@ with linked as (
 
 select
     calls.* exclude (
-        call_key, thread_key, step_offset, position, cache_miss_reason, session_id, agent_id, thread_id, web_searches
+        call_key, thread_key, step_offset, position, cache_miss_reason, session_id, agent_id, thread_id, web_searches,
+        later_read_tokens
     ),
     calls.web_searches + coalesce(searches.web_searches, 0) as web_searches,
     greatest(estimates.tokens - calls.output_tokens, 0) as unlogged_output_tokens,

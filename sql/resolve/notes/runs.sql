@@ -17,8 +17,13 @@ results as (
     select
         notes.*,
         totals.running_cost_usd,
-        totals.earlier_cost_usd
+        totals.earlier_cost_usd,
+        (notes.detail ->> 'input_tokens')::bigint - coalesce(earlier.input_tokens, 0) as input_tokens,
+        (notes.detail ->> 'output_tokens')::bigint - coalesce(earlier.output_tokens, 0) as output_tokens,
+        (notes.detail ->> 'cache_read_tokens')::bigint - coalesce(earlier.cache_read_tokens, 0) as cache_read_tokens,
+        (notes.detail ->> 'cache_write_tokens')::bigint - coalesce(earlier.cache_write_tokens, 0) as cache_write_tokens
     from _notes as notes
+    left join _running_totals as earlier on notes.file_id = earlier.file_id and notes.byte_offset = earlier.byte_offset
     left join totals on notes.file_id = totals.file_id and notes.byte_offset = totals.byte_offset
     where notes.kind = 'run'
 )
@@ -38,10 +43,10 @@ select
     (detail ->> 'is_error')::boolean as is_error,
     (detail ->> 'duration_ms')::bigint as duration_ms,
     (detail ->> 'num_turns')::bigint as num_turns,
-    (detail ->> 'input_tokens')::bigint as input_tokens,
-    (detail ->> 'output_tokens')::bigint as output_tokens,
-    (detail ->> 'cache_read_tokens')::bigint as cache_read_tokens,
-    (detail ->> 'cache_write_tokens')::bigint as cache_write_tokens,
+    input_tokens,
+    output_tokens,
+    cache_read_tokens,
+    cache_write_tokens,
     coalesce(
         (detail ->> 'own_cost_usd')::double,
         -- A total that fell has started again.

@@ -26,6 +26,18 @@ leaves as (
 ),
 
 candidates as (
+    -- Codex's index is newer than any name in a rollout.
+    select
+        stored_files.session_id,
+        names.detail ->> 'title' as title,
+        0 as rank,
+        row_number() over (
+            order by stored_files.mtime_ns desc, stored_files.version desc, names.byte_offset desc, names.detail asc
+        ) as recency
+    from stored.notes as names
+    inner join _files as stored_files on names.file_id = stored_files.file_id
+    where names.kind = 'thread_name'
+    union all
     select
         session_id,
         title,

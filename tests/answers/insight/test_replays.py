@@ -88,6 +88,8 @@ def test_a_window_is_replayed_with_the_sizes_of_real_compactions(home):
     advice = "select setting, value, basis from advice"
     assert home.rows(advice, only("endless")) == [("autoCompactWindow", "400000", "estimated")]
     assert home.rows(advice, only("mended")) == home.rows(advice, only("long")) == []
+    (how,) = home.column("select how from _advice_on_compaction", only("endless"))
+    assert all(override in how for override in ("/autocompact", "CLAUDE_CODE_AUTO_COMPACT_WINDOW"))
 
 
 def step_by_step(sizes, window, restart=40_000, summary=10_000):
@@ -117,7 +119,7 @@ def test_subagents_are_repriced_as_a_bound(home):
     assert len(same) == 3
     assert [cost for cost, _ in same] == [repriced for _, repriced in same]
     assert home.rows("select action, setting, value, saving_usd, is_bound from advice") == [
-        ("Try reviewer subagents on Sonnet", "model", "sonnet", 1.525, True)
+        ("Try reviewer subagents on Sonnet", "model", "claude-sonnet-5-6", 1.525, True)
     ]
 
 
@@ -227,3 +229,18 @@ def test_the_growth_of_a_context_is_given_to_what_caused_it(home):
     ]
     assert home.rows("from compaction_what_if") == home.rows("from compaction_what_if", only("s1"))
     assert re.search("Nothing to change.*1 call of Codex", " ".join(home.run("advise").out.split()))
+
+
+def test_advice_on_a_model_names_it_exactly_and_sees_one_that_the_call_asked_for(home):
+    log = Log()
+    agents = []
+    for number in range(10):
+        asked = {"model": "opus"} if number < 5 else {}
+        log.call(f"t{number}", "Agent", prompt="Look", subagent_type="general-purpose", **asked)
+        agents.append(log.subagent(f"a{number}", toolUseId=f"t{number}"))
+        agents[-1].respond(f"m{number}", input=0, output=100_000 if asked else 200_000)
+    home.sync(log, *agents)
+    assert home.rows("select topic, setting, value, saving_usd, contains(how, value) from advice") == [
+        ("subagent_model", "CLAUDE_CODE_SUBAGENT_MODEL", "claude-sonnet-5-6", 10, True),
+        ("subagent_calls", "CLAUDE.md", "claude-sonnet-5-6", 5, True),
+    ]

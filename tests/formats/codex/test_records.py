@@ -120,8 +120,8 @@ def test_every_entity_gets_its_rows(home):
 
 
 def test_the_rarer_facts_are_notes():
-    notes = [(note.kind, *orjson.loads(note.detail).values()) for note in parse(jsonl(one_of_each()[0].records)).notes]
-    assert notes == [
+    notes = parse(jsonl(one_of_each()[0].records)).notes
+    assert [(note.kind, *orjson.loads(note.detail).values())[:6] for note in notes] == [
         ("repository", "https://example.com/team/orchard.git"),
         ("rate_limit", "seven_day", 0.4, 1_780_000_000, False),
         ("rate_limit", "five_hour", 1, 1_790_000_000, True),

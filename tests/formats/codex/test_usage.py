@@ -142,6 +142,42 @@ def usage_before_its_response():
     return {log: [100, 200]}
 
 
+def a_copy_that_starts_in_mid_turn(**meta):
+    parent = Rollout()
+    parent.ask("Go")
+    parent.answer("One", 100)
+    parent.answer("Two", 101)
+    agent = parent.subagent(**meta).replay(parent, lambda record: record["ordinal"] > 2)
+    agent.ask("Look")
+    agent.answer("Seen", 102)
+    return {parent: [100, 101], agent: [102]}
+
+
+def two_running_totals_that_repeat_themselves():
+    log, infos = Rollout(), [None, None]
+    log.ask("Go")
+    for turn, size in enumerate((100, 900, 101, 901)):
+        log.info = infos[turn % 2]
+        log.answer("Done", size)
+        infos[turn % 2] = log.info
+        for info in filter(None, reversed(infos)):
+            log.event("token_count", info=info)
+    log.info = None  # A resume can start again from nothing.
+    log.answer("Done", 100)
+    return {log: [100, 100, 101, 900, 901]}
+
+
+def turns_imported_from_another_client():
+    log = Rollout()
+    log.event("task_started", turn_id="external-import-turn-1")
+    log.event("user_message", message="Imported")
+    log.say("Imported")
+    log.count(usage(0, output=0) | {"total_tokens": 40})
+    log.ask("On")
+    log.answer("Done", 100)
+    return {log: [100]}
+
+
 def test_each_thread_gets_only_its_own_calls(home):
     sizes = (
         subagent_told_by("time")
@@ -151,9 +187,36 @@ def test_each_thread_gets_only_its_own_calls(home):
         | a_late_record_and_a_copy_of_the_records_alone()
         | a_fork_that_repeats_only_its_parents_last_count()
         | usage_before_its_response()
+        | a_copy_that_starts_in_mid_turn()
+        | a_copy_that_starts_in_mid_turn(forked_from_id="its-parent")
+        | two_running_totals_that_repeat_themselves()
+        | turns_imported_from_another_client()
     )
     load(home, *sizes)
     assert home.rows(BY_THREAD) == sorted((log.id, own) for log, own in sizes.items() if own)
+    assert home.rows("from content_blocks where text = 'Imported'") == []
+
+
+def test_settings_picked_during_a_turn_wait_for_the_next(home):
+    def pick(model, tier):
+        log.event("thread_settings_applied", thread_settings={"model": model, "service_tier": tier})
+
+    log = Rollout()
+    log.ask("Go")
+    pick("gpt-5.5", "priority")
+    log.answer("Done", 100)
+    log.ask("On", model="gpt-5.5")
+    log.answer("Done", 200)
+    log.begin(model="gpt-5.5")
+    pick("gpt-5.2", "flex")
+    log.event("user_message", message="Last")
+    log.answer("Done", 300)
+    load(home, log)
+    assert home.rows("select canonical_model, is_fast from usage order by ts") == [
+        ("gpt-5.4", False),
+        ("gpt-5.5", True),
+        ("gpt-5.2:flex", False),
+    ]
 
 
 def test_a_subagent_that_names_only_its_parent_is_in_the_roots_session(home):

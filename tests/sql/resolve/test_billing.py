@@ -72,3 +72,25 @@ def test_a_mistake_in_these_settings_is_named(home, setting, message):
     home.warehouse.root.mkdir()
     (home.warehouse.root / "config.toml").write_text(setting)
     assert message in " ".join(home.run("sync", code=1).err.split())
+
+
+def test_the_passes_around_an_advisor_are_billed_together_and_are_no_one_context(home):
+    def consult(message_id, *passes):
+        steps = [{"type": "message"} | token_counts(0, 0, read, write) for read, write in passes]
+        steps.insert(1, {"type": "advisor_message", "model": "claude-opus-5-5"} | token_counts(0, 0))
+        read, write = map(sum, zip(*passes, strict=True))
+        respond(message_id, read=read, write=write, usage={"iterations": steps})
+
+    def respond(message_id, **counts):
+        log.respond(message_id, model="claude-sonnet-4-5", input=0, output=0, **counts)
+
+    log = Log(at="2026-04-01T10:00:00")  # Over 200,000 tokens, this model then cost twice as much.
+    respond("m1", write=120_000)
+    consult("m2", (120_000, 1000), (121_000, 1000))
+    respond("m3", read=122_000, write=5000)
+    consult("m4", (0, 128_000), (128_000, 1000))
+    home.sync(log)
+    assert home.rows(
+        "select context_tokens, rewritten_tokens, cost_usd from usage where call_type = 'response' order by position"
+    ) == [(120_000, 0, 0.45), (122_000, 0, 0.0798), (127_000, 0, 0.05535), (129_000, 127_000, 0.52215)]
+    assert home.column("select own_tokens from sessions") == [120_000 + 243_000 + 127_000 + 257_000]

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from builders import Log
-from ccetl.formats.model_names import canonical_model, is_regional
+from ccetl.formats.model_names import model_named
 from ccetl.model.pricing.sheet import RATES, read_list_prices, read_sheet
 from ccetl.model.pricing.table import LIST_PRICES
 
@@ -63,32 +63,48 @@ def test_the_shipped_sheet_is_the_published_prices_and_their_stated_multiples():
 
 
 @pytest.mark.parametrize(
-    ("logged", "canonical", "regional"),
+    ("logged", "canonical", "region"),
     [
-        ("claude-opus-4-5-20251101", "claude-opus-4-5", False),
-        ("claude-3-5-haiku-20241022", "claude-3-5-haiku", False),
-        ("claude-opus-4-20250514", "claude-opus-4", False),
-        ("claude-opus-4-5@20251101", "claude-opus-4-5", False),
-        ("claude-3-5-sonnet-v2@20241022", "claude-3-5-sonnet", False),
-        ("claude-opus-5[1m]", "claude-opus-5", False),
-        ("claude-opus-5-6", "claude-opus-5-6", False),
-        ("anthropic/claude-opus-4.6", "claude-opus-4-6", False),
-        ("anthropic.claude-opus-4-6-v1", "claude-opus-4-6", False),
-        ("global.anthropic.claude-opus-4-6-v1[1m]", "claude-opus-4-6", False),
-        ("us.anthropic.claude-opus-4-6-v1:0", "claude-opus-4-6", True),
-        ("arn:aws:bedrock:x:1:inference-profile/apac.anthropic.claude-opus-4-5-20251101-v1:0", "claude-opus-4-5", True),
-        ("claude-4.5-sonnet", "claude-sonnet-4-5", False),
-        ("anthropic/claude-4-6-opus-20260205:thinking", "claude-opus-4-6", False),
-        ("claude-4-sonnet-20250514", "claude-sonnet-4", False),
-        ("claude-4.0-opus", "claude-opus-4", False),
-        ("claude-haiku-3.5", "claude-3-5-haiku", False),
-        ("claude-3.7-sonnet-thinking", "claude-3-7-sonnet", False),
-        ("claude-4.5-sonnet-turbo", "claude-4-5-sonnet-turbo", False),
-        ("Gemini-2.5-Flash", "gemini-2.5-flash", False),
+        ("claude-opus-4-5-20251101", "claude-opus-4-5", None),
+        ("claude-3-5-haiku-20241022", "claude-3-5-haiku", None),
+        ("claude-opus-4-20250514", "claude-opus-4", None),
+        ("claude-opus-4-5@20251101", "claude-opus-4-5", None),
+        ("claude-3-5-sonnet-v2@20241022", "claude-3-5-sonnet", None),
+        ("claude-opus-5[1m]", "claude-opus-5", None),
+        ("claude-opus-5-6", "claude-opus-5-6", None),
+        ("anthropic/claude-opus-4.6", "claude-opus-4-6", None),
+        ("anthropic.claude-opus-4-6-v1", "claude-opus-4-6", "regional"),
+        ("us-gov.anthropic.claude-opus-4-6-v1", "claude-opus-4-6", "government"),
+        ("claude-opus-5-5-fast", "claude-opus-5-5", None),
+        ("claude-3-5-sonnet-latest", "claude-3-5-sonnet", None),
+        ("openai/gpt-5.5", "gpt-5.5", None),
+        ("azure/gpt-5.4-mini-2026-03-17", "gpt-5.4-mini", None),
+        ("openai.gpt-5.4", "gpt-5.4", "regional"),
+        ("databricks-gpt-5-2", "gpt-5.2", None),
+        ("gpt-5-2025-08-07", "gpt-5", None),
+        ("openai/gpt-5.5-fast", "gpt-5.5", None),
+        ("gpt-5.5:flex", "gpt-5.5:flex", None),
+        ("openai/codex-mini-latest", "codex-mini-latest", None),
+        ("groq/gpt-oss-120b", "groq/gpt-oss-120b", None),
+        ("global.anthropic.claude-opus-4-6-v1[1m]", "claude-opus-4-6", None),
+        ("us.anthropic.claude-opus-4-6-v1:0", "claude-opus-4-6", "regional"),
+        (
+            "arn:aws:bedrock:x:1:inference-profile/apac.anthropic.claude-opus-4-5-20251101-v1:0",
+            "claude-opus-4-5",
+            "regional",
+        ),
+        ("claude-4.5-sonnet", "claude-sonnet-4-5", None),
+        ("anthropic/claude-4-6-opus-20260205:thinking", "claude-opus-4-6", None),
+        ("claude-4-sonnet-20250514", "claude-sonnet-4", None),
+        ("claude-4.0-opus", "claude-opus-4", None),
+        ("claude-haiku-3.5", "claude-3-5-haiku", None),
+        ("claude-3.7-sonnet-thinking", "claude-3-7-sonnet", None),
+        ("claude-4.5-sonnet-turbo", "claude-4-5-sonnet-turbo", None),
+        ("Gemini-2.5-Flash", "gemini-2.5-flash", None),
     ],
 )
-def test_a_model_has_one_name_whoever_served_it(logged, canonical, regional):
-    assert (canonical_model(logged), is_regional(logged)) == (canonical, regional)
+def test_a_model_has_one_name_whoever_served_it(logged, canonical, region):
+    assert model_named(logged) == (canonical, "-fast" in logged, region)
 
 
 @pytest.mark.resolving
@@ -117,6 +133,10 @@ def test_each_rule_changes_the_cost(home):
         (22, "claude-opus-5-5", may, million | us),
         (25, "claude-opus-4-5", may, million | us),
         (27.5, "eu.anthropic.claude-opus-4-6-v1", may, million | us),
+        (27.5, "anthropic.claude-opus-4-6-v1", may, million),
+        (30, "us-gov.anthropic.claude-opus-4-6-v1", may, million),
+        (40, "claude-opus-5-5-fast", may, million),
+        (30, "openai/gpt-5.5-2026-04-23", may, million),
         (0.03, "claude-opus-5-5", may, {"usage": {"server_tool_use": {"web_search_requests": 3}}}),
         (None, "claude-opus-5-6", may, million | fast),
         (None, "claude-opus-5-9", may, million),

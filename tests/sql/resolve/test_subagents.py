@@ -204,6 +204,9 @@ def test_workflow_agents_report_to_their_workflows_journal(home):
     for name in ("data", "lost", "text"):
         agent = main.subagent(name)
         agent.say("Count")
+        if name == "lost":
+            agent.call("out", "StructuredOutput", plums=2)
+            agent.answer("out", "Structured output provided successfully")
         agent.respond(name, f"By {name}")
         (folder / f"agent-{name}.jsonl").write_bytes(jsonl(agent.records))
     entries = [("started", "lost", None), ("result", "text", "By text"), ("result", "data", {"pears": 3})]
@@ -211,8 +214,8 @@ def test_workflow_agents_report_to_their_workflows_journal(home):
     (folder / "journal.jsonl").write_bytes(jsonl(journal))
     home.sync()
     assert home.rows("select agent_id, tool_use_id, report, delivery, delivered_to from subagents order by 1") == [
-        ("data", "t1", "By data", "delivered", "wf_1"),
-        ("lost", "t1", "By lost", "undelivered", None),
+        ("data", "t1", '{"pears":3}', "delivered", "wf_1"),
+        ("lost", "t1", '{"plums":2}', "undelivered", None),
         ("text", "t1", "By text", "delivered", "wf_1"),
     ]
     assert home.column("select count(*) from runs") == [0]

@@ -6,7 +6,7 @@ from pathlib import Path
 from ccetl.answers.statusline.given import Given, Limit
 from ccetl.store.location import recent_costs
 
-_LABELS = {"five_hour": "5h", "seven_day": "week"}
+_LABELS = {"five_hour": "5h", "seven_day": "week", "spend_limit": "spend"}
 
 
 def parts_of_line(given: Given, root: Path, now: float) -> list[str]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _HOW_TO_READ = (
     "Each saving is for that change alone. They overlap, so do not add them.",
     "On a subscription you save no money, and its limits may weigh tokens otherwise.",
+    "A project's settings, and your organisation's, override those in your own settings.json.",
     "After a change, `ccetl advise --changed-on DAY` shows whether it helped.",
 )
 _UNSEEN = "No log shows the system prompt, tools that are not deferred or the top-level CLAUDE.md. /context does."

@@ -5,7 +5,7 @@ receipt           that call's answer when the agent goes on in the background; a
 result            that call's answer otherwise; `status` is "completed", or the tool's outcome
 meta              an agent's meta.json, or a capture's `task_started`
 brief             in an agent's own thread, a message that starts a round of work
-hand_back         an agent's `SubagentHandback` call
+hand_back         an agent's `SubagentHandback` call, or its `StructuredOutput`
 hand_back_answer  whether it was "accepted" or "refused"
 message           a `SendMessage` call to an agent; `status` is "to_lead" for a teammate's report
 enqueued          a notification that joined a queue
@@ -28,7 +28,7 @@ from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, 
 from ccetl.formats.rows import AgentEvent, key_of
 
 _SPAWNING_TOOLS = ("Task", "Agent", "Workflow")
-TOOLS = frozenset({*_SPAWNING_TOOLS, "SubagentHandback", "SendMessage", "TaskOutput"})
+TOOLS = frozenset({*_SPAWNING_TOOLS, "SubagentHandback", "StructuredOutput", "SendMessage", "TaskOutput"})
 
 _RECEIPT = ("Async agent launched", "Workflow launched", "Spawned successfully")
 _AGENT_ID_LINE = re.compile(r"^agentId: (\w+) \(", re.MULTILINE)
@@ -53,7 +53,10 @@ def add_call(line: Line, tool_use_id: str, tool_name: str, arguments: Record) ->
             agent_type=as_text(arguments.get("subagent_type")),
             agent_name=as_text(arguments.get("name")),
             description=as_text(arguments.get("description")),
+            model=as_text(arguments.get("model")),
         )
+    elif tool_name == "StructuredOutput" and line.thread.is_subagent:
+        _add(line, "hand_back", tool_use_id, tool_use_id=tool_use_id, text=as_json(arguments).decode())
     elif tool_name == "SubagentHandback":
         _add(line, "hand_back", tool_use_id, tool_use_id=tool_use_id, text=as_text(arguments.get("message")))
     elif tool_name == "SendMessage":
@@ -64,8 +67,9 @@ def add_call(line: Line, tool_use_id: str, tool_name: str, arguments: Record) ->
 
 def add_result(line: Line, tool_use_id: str, outcome: str, text: str, details: Record) -> None:
     tool_name = line.carry.awaited_tools.pop(tool_use_id, None)
-    if tool_name == "SubagentHandback":
-        answer = "accepted" if outcome == "ok" and _ACCEPTED.search(text) else "refused"
+    if tool_name in ("SubagentHandback", "StructuredOutput"):
+        is_accepted = outcome == "ok" and (tool_name == "StructuredOutput" or _ACCEPTED.search(text))
+        answer = "accepted" if is_accepted else "refused"
         _add(line, "hand_back_answer", tool_use_id, tool_use_id=tool_use_id, status=answer, text=text)
     elif tool_name == "TaskOutput":
         _add_task_output(line, tool_use_id, text, as_record(details.get("task")))

@@ -1,26 +1,12 @@
 """Content blocks: text, tool calls and their results."""
 
-import re
-
-from ccetl.formats.claude_code import agents, context, effects
+from ccetl.formats.claude_code import agents, context, effects, outcomes
 from ccetl.formats.claude_code.line import Line
-from ccetl.formats.claude_code.tools import target_of, tool_named
+from ccetl.formats.claude_code.tools import hosted_tool, target_of, tool_named
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_records, as_text, text_of
 from ccetl.formats.rows import TextBlock, ToolResult, ToolUse, key_of
 
-_INTERRUPTED = ("[Request interrupted by user", "[Tool call not completed", "[Tool call skipped", "Interrupted by user")
-_DECLINED = "The user doesn't want to"
-# Before `toolDenialKind`, a refusal by a rule, a hook or the permission system is an error with such a text.
-_REFUSED = re.compile(
-    r"""(?:<tool_use_error>)?
-    (?: Claude\ requested\ permissions\ to
-      | Permission\ (?:to\ use|to\ read|for\ this)\ .*\ denied
-      | User\ (?:chose\ to\ stay\ in\ plan\ mode|rejected)
-      | PreToolUse:\S+\ hook
-      | This\ (?:Bash\ )?command\ .*requires?\ approval
-      | \w+\ (?:in|to)\ '.*'\ was\ blocked\.\ For\ security )""",
-    re.VERBOSE | re.DOTALL,
-)
+_HOSTED_TEXTS = ("error_code", "text", "title", "url", "stdout", "stderr")
 
 
 def add_text(line: Line, number: int, block: Record, call_key: int | None) -> None:
@@ -37,7 +23,7 @@ def add_tool_use(line: Line, number: int, block: Record, call_key: int) -> None:
     given = block.get("input")
     arguments, named = as_json(given), as_record(given)
     tool_key = key_of(tool_use_id or f"{call_key} {name} {arguments.decode()}")
-    tool = tool_named(name)
+    tool = tool_named(name) if block["type"] == "tool_use" else hosted_tool(name, as_text(block.get("server_name")))
     file_id, byte_offset, thread_key, ts = line.where
     line.rows.tool_uses.append(
         ToolUse(
@@ -69,15 +55,18 @@ def add_tool_result(line: Line, number: int, block: Record) -> ToolResult:
     content = block.get("content")
     text = text_of(content)
     details = as_record(line.record.get("toolUseResult") or line.record.get("tool_use_result"))
-    outcome = _outcome(line.record, block, text, details)
+    outcome, denied_by = outcomes.outcome_of(line.record, block, text, details)
     tool_key = key_of(tool_use_id or f"{line.original_id()} {number}")
     searches = as_count(details["searchCount"]) if "searchCount" in details else 0
-    result = ToolResult(*line.where, number, tool_key, tool_use_id, outcome, len(text), text, searches)
+    run = outcomes.run_of(line, tool_use_id, details)
+    result = ToolResult(*line.where, number, tool_key, tool_use_id, outcome, len(text), text, searches, denied_by, *run)
     line.rows.tool_results.append(result)
     if type(content) is list:
         context.add_loaded_tools(line, number, as_records(content))
     if "structuredPatch" in details and outcome == "ok":
         effects.add_file_change(line, number, tool_use_id, details)
+    elif "file" in details and outcome == "ok":
+        effects.add_file_read(line, number, tool_use_id, details)
     if "gitOperation" in details:
         effects.add_git_operations(line, number, tool_use_id, as_record(details["gitOperation"]))
     if tool_use_id and (tool_use_id in line.carry.awaited_tools or "agentId" in details):
@@ -85,25 +74,17 @@ def add_tool_result(line: Line, number: int, block: Record) -> ToolResult:
     return result
 
 
+def add_hosted_result(line: Line, number: int, block: Record) -> None:
+    """The result of a tool that the API ran is in the response itself, in a shape of that tool's own."""
+    tool_use_id, content = as_text(block.get("tool_use_id")), block.get("content")
+    answers = as_records(content) or [as_record(content)]
+    words = (as_text(answer.get(name)) for answer in answers for name in _HOSTED_TEXTS)
+    text = as_text(content) or "\n".join(filter(None, words))
+    has_failed = block.get("is_error") is True or any("error_code" in answer for answer in answers)
+    tool_key, outcome = key_of(tool_use_id or f"{line.original_id()} {number}"), "error" if has_failed else "ok"
+    line.rows.tool_results.append(ToolResult(*line.where, number, tool_key, tool_use_id, outcome, len(text), text))
+
+
 def _output_bytes(block: Record, text: str | None) -> int:
     """Thinking is summarised or left out, but its signature holds all of it, encrypted."""
     return len((as_text(block.get("signature") or block.get("data")) or text or "").encode())
-
-
-def _outcome(record: Record, block: Record, text: str, details: Record) -> str:
-    ended, denial = record.get("toolCallEnded"), record.get("toolDenialKind")
-    if "tool_result_meta" in record:  # A capture's form of the same two fields.
-        for meta in as_records(record["tool_result_meta"]):
-            if meta.get("id") == block.get("tool_use_id"):
-                ended = "stopped_" if meta.get("stop_kind") else meta.get("call_ended")
-                denial = meta.get("non_execution_kind")
-    if type(ended) is str and ended.startswith("stopped_"):
-        return "interrupted"
-    may_have_failed = block.get("is_error") is not False  # Or else the text is the tool's own output.
-    if denial or (may_have_failed and text.startswith(_DECLINED)):
-        return "denied"
-    if (may_have_failed and text.startswith(_INTERRUPTED)) or details.get("interrupted") is True:
-        return "interrupted"
-    if block.get("is_error") is not True:
-        return "ok"
-    return "denied" if _REFUSED.match(text, 0, 2000) else "error"

@@ -6,6 +6,7 @@ from pathlib import Path
 from ccetl.formats.claude_code import layout, places, record_types
 from ccetl.formats.client import Client, Opening, Parsed, Placement, StoredFile
 from ccetl.formats.fields import Record, as_text
+from ccetl.formats.file_states import FileStates
 from ccetl.formats.rows import Rows
 
 
@@ -64,6 +65,11 @@ class ClaudeCode(Client):
 
     def opening_of(self, record: Record) -> Opening:
         return Opening(record_types.session_id_of(record), as_text(record.get("cwd")))
+
+    def file_states(self, record: Record, path: str) -> FileStates:
+        from ccetl.formats.claude_code.effects import file_states
+
+        return file_states(record)
 
     def parse_log(self, data: bytes, *, file_id: int, path: str, offset: int, carry: str, rows: Rows) -> Parsed:
         from ccetl.formats.claude_code.files import parse_log

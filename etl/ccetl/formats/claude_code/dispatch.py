@@ -1,6 +1,6 @@
 """Sends a record to the code that understands its type."""
 
-from ccetl.formats.claude_code import agents, context, notes, responses, user_lines
+from ccetl.formats.claude_code import agents, context, notes, outcomes, responses, user_lines
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import as_record, as_text
 
@@ -17,6 +17,8 @@ def interpret(line: Line, record_type: str | None, subtype: str | None) -> None:
         case "progress", _:
             if relayed := line.relayed():
                 interpret(relayed, relayed.record["type"], None)
+            else:
+                outcomes.follow_progress(line, as_record(line.record.get("data")))
         case "attachment", "queued_command":
             user_lines.add_queued_command(line, as_record(line.record.get("attachment")))
         case "attachment", "model_call":

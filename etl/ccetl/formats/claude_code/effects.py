@@ -2,6 +2,7 @@
 
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, as_whole
+from ccetl.formats.file_states import FileStates
 
 _GIT_OPERATIONS = {"commit": "commit", "branch": "branch", "push": "push", "pr": "pull_request"}
 
@@ -18,7 +19,52 @@ def add_file_change(line: Line, number: int, tool_use_id: str | None, details: R
         lines_added=_count_lines(as_text(details.get("content"))) if is_new and not hunks else signs.count("+"),
         lines_removed=signs.count("-"),
         is_new=is_new,
+        **file_states(line.record).as_detail(line.byte_offset),
     )
+
+
+def add_file_read(line: Line, number: int, tool_use_id: str | None, details: Record) -> None:
+    states, path = file_states(line.record), as_text(as_record(details["file"]).get("filePath"))
+    if path and states.after is not None:
+        line.add_note("file_read", number, tool_use_id=tool_use_id, path=path, **states.as_detail(line.byte_offset))
+
+
+def file_states(record: Record) -> FileStates:
+    """What a result shows of its file. An edit gives the file before it, from which the one after follows."""
+    if record.get("type") == "progress":
+        record = as_record(as_record(record.get("data")).get("message"))
+    details = as_record(record.get("toolUseResult") or record.get("tool_use_result"))
+    if "structuredPatch" not in details:
+        return FileStates(after=_whole_read(as_record(details.get("file"))))
+    before = details.get("originalFile", details.get("originalFileContents"))
+    before = before if type(before) is str else None
+    if type(details.get("content")) is str:
+        return FileStates(before or None, details["content"])
+    after = before
+    edit = {"old_string": details.get("oldString"), "new_string": details.get("newString")}
+    for step in as_records(details.get("edits")) or [edit | {"replace_all": details.get("replaceAll")}]:
+        after = None if after is None else _edited(after, step)
+    # An edit can make a file. One that does not fit shows that what was logged is not the whole of it.
+    return FileStates(before or None, after) if after is not None else FileStates()
+
+
+def _whole_read(file: Record) -> str | None:
+    content = file.get("content")
+    if type(content) is not str or file.get("startLine") not in (0, 1) or file.get("truncatedByTokenCap"):
+        return None
+    return content if file.get("numLines") == file.get("totalLines") == content.count("\n") + 1 else None
+
+
+def _edited(text: str, edit: Record) -> str | None:
+    old, new = edit.get("old_string"), edit.get("new_string")
+    if type(old) is not str or type(new) is not str or old not in text:
+        return None
+    if not old:
+        return None if text.strip() else new
+    # Text that is deleted takes its line's end with it.
+    if not new and not old.endswith("\n") and f"{old}\n" in text:
+        old += "\n"
+    return text.replace(old, new, -1 if edit.get("replace_all") is True else 1)
 
 
 def add_git_operations(line: Line, number: int, tool_use_id: str | None, operations: Record) -> None:

@@ -7,7 +7,7 @@ import orjson
 from ccetl.formats.claude_code import agents
 from ccetl.formats.claude_code.dispatch import interpret
 from ccetl.formats.claude_code.layout import agent_id_of, is_agent_meta, is_workflow_journal, workflow_run_of
-from ccetl.formats.claude_code.line import Line, RecordCarry, relays_a_line
+from ccetl.formats.claude_code.line import Line, RecordCarry, is_telling
 from ccetl.formats.claude_code.record_types import CATEGORIES, INTERPRETED, stands_alone
 from ccetl.formats.claude_code.threads import ThreadCarry, Threads
 from ccetl.formats.client import Parsed
@@ -55,7 +55,7 @@ def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, 
                 "unreadable" if status in ("malformed", "oversized") else CATEGORIES.get(record_type, "unknown"),
             )
         )
-        if record_type in INTERPRETED and (record_type != "progress" or relays_a_line(record)):
+        if record_type in INTERPRETED and (record_type != "progress" or is_telling(record)):
             where = file_id, byte_offset, thread.key, ts
             interpret(Line(record, where, client_version, thread, threads, record_carry, rows), record_type, subtype)
     pieces = threads.finish()

@@ -7,9 +7,9 @@ from ccetl.formats.fields import Record, as_json, as_record, as_text, as_timesta
 from ccetl.formats.rows import Note, Rows, Where, key_of
 
 
-def relays_a_line(progress: Record) -> bool:
+def is_telling(progress: Record) -> bool:
     """A quarter of all lines can be `progress`, and few of those matter."""
-    return as_record(progress.get("data")).get("type") == "agent_progress"
+    return as_record(progress.get("data")).get("type") in ("agent_progress", "bash_progress")
 
 
 @dataclass
@@ -17,6 +17,7 @@ class RecordCarry:
     version: str | None = None  # The client's. A capture names it only once.
     awaited_tools: dict[str, str] = field(default_factory=dict)  # Open calls whose results concern a subagent.
     side_call_models: dict[str, str] = field(default_factory=dict)  # By the uuid of the call's latest record.
+    tool_starts: dict[str, int] = field(default_factory=dict)  # When each command that is still running began.
 
 
 @dataclass(slots=True)

@@ -3,9 +3,9 @@
 from ccetl.formats.claude_code import blocks, notes
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.claude_code.tools import server_named
-from ccetl.formats.claude_code.usage import counts_of, is_refusal_billed, iterations_billed_apart
+from ccetl.formats.claude_code.usage import counts_of, is_refusal_billed, iterations_billed_apart, repeated_tokens
 from ccetl.formats.fields import Record, as_record, as_text, blocks_of, shape_of, text_of
-from ccetl.formats.model_names import canonical_model, is_regional
+from ccetl.formats.model_names import model_named
 from ccetl.formats.rows import CallLine, key_of
 
 _SYNTHETIC_MODEL = "<synthetic>"
@@ -30,8 +30,11 @@ def add_response(line: Line) -> None:
             notes.add_stream_cut(line)
     line.thread.has_ended_turn = message.get("stop_reason") == "end_turn"
     for number, block in enumerate(blocks_of(message.get("content"))):
-        if block.get("type") == "tool_use":
+        block_type = block.get("type")
+        if block_type in ("tool_use", "server_tool_use", "mcp_tool_use"):
             blocks.add_tool_use(line, number, block, call_key)
+        elif "tool_use_id" in block:
+            blocks.add_hosted_result(line, number, block)
         else:
             blocks.add_text(line, number, block, call_key)
 
@@ -61,8 +64,14 @@ def follow_side_call(line: Line, model: str | None = None) -> str | None:
 def _add_call(line: Line, key: int, call_type: str, message: Record, model: str | None, request_id: str | None) -> None:
     usage = as_record(message.get("usage"))
     line.rows.calls.append(_call_line(line, key, 0, call_type, message, model, request_id, usage))
-    if not usage.get("iterations"):
+    steps = usage.get("iterations")
+    if not steps:
         return
+    if type(steps) is list and len(steps) > 1:
+        other_passes, later_reads = repeated_tokens(usage)
+        line.rows.calls[-1] = line.rows.calls[-1]._replace(
+            other_pass_tokens=other_passes, later_read_tokens=later_reads
+        )
     for index, step_type, step in iterations_billed_apart(usage):
         step_model = as_text(step.get("model")) or model
         # Fast mode belongs to the model that was asked for it; the region belongs to the request.
@@ -97,6 +106,7 @@ def _call_line(
         is_billed = is_refusal_billed(output_tokens, triggers[-1] if triggers else None)
     elif stop_reason == "refusal" and index == 0:
         is_billed = is_refusal_billed(output_tokens, message.get("stop_details"))
+    priced_as, is_fast, region = model_named(model)
     file_id, byte_offset, thread_key, ts = line.where
     # Positional, since keywords would take a tenth of the time that a log takes to parse.
     return CallLine(
@@ -117,9 +127,9 @@ def _call_line(
         stop_reason,
         as_text(as_record(miss).get("type") or miss) if miss else None,
         model,
-        model and canonical_model(model),
-        usage.get("speed") == "fast",
-        "regional" if model and is_regional(model) else "us" if usage.get("inference_geo") == "us" else None,
+        priced_as,
+        is_fast or usage.get("speed") == "fast",
+        region or ("us" if usage.get("inference_geo") == "us" else None),
         input_tokens,
         output_tokens,
         cache_read,

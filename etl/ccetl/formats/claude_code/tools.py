@@ -20,6 +20,8 @@ _TOOLS = {
     ("agent", None): ("TaskOutput", "TaskStop"),
     ("other", "skill"): ("Skill", "SlashCommand"),
     ("other", "load_tools"): ("ToolSearch",),
+    ("other", "ask"): ("AskUserQuestion", "EnterPlanMode"),
+    ("other", "plan"): ("ExitPlanMode",),
 }
 _PURPOSES = {name: purpose for purpose, names in _TOOLS.items() for name in names}
 _USUAL_TARGETS = ("file_path", "notebook_path", "command", "pattern", "url", "query", "description")
@@ -40,6 +42,13 @@ def tool_named(name: str | None) -> Tool:
             return Tool(server, tool, "mcp", None)
         case _:
             return Tool(None, None, *_PURPOSES.get(name or "", ("other", None)))
+
+
+def hosted_tool(name: str | None, server: str | None) -> Tool:
+    """One that the API runs within a response, such as the advisor."""
+    if server:
+        return Tool(server_named(server), name, "mcp", "hosted")
+    return Tool(None, None, "web" if name in ("web_search", "web_fetch") else "other", "hosted")
 
 
 @lru_cache(maxsize=1024)

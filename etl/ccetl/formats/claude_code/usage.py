@@ -36,6 +36,21 @@ def iterations_billed_apart(usage: Record) -> Iterator[tuple[int, str, Record]]:
             yield index, "declined", step
 
 
+def repeated_tokens(usage: Record) -> tuple[int, int]:
+    """Around an advisor the model passes over its prompt again, and the top-level counts add the passes up.
+
+    Returns what they hold beyond the largest pass's prompt, and beyond the first pass's read from the cache.
+    """
+    apart = {index for index, _, _ in iterations_billed_apart(usage)}
+    passes = [
+        counts_of(step) for index, step in enumerate(as_records(usage.get("iterations")), 1) if index not in apart
+    ]
+    total, *prompts = (counts[0] + sum(counts[2:5]) for counts in (counts_of(usage), *passes))
+    if len(passes) < 2 or not 0 < max(prompts) < total:
+        return 0, 0
+    return total - max(prompts), max(counts_of(usage)[2] - passes[0][2], 0)
+
+
 def is_refusal_billed(output_tokens: int, reason: object) -> bool:
     """A refusal has a usage whether it is billed or not, and no field says which."""
     return output_tokens > 0 or as_record(reason).get("category") in _BILLED_REFUSALS

@@ -3,7 +3,7 @@
 from ccetl.formats.codex import turns
 from ccetl.formats.codex.line import Carry, Line, remember, short_name
 from ccetl.formats.fields import Record, as_count, as_number, as_record, as_text
-from ccetl.formats.model_names import canonical_model
+from ccetl.formats.model_names import model_named
 from ccetl.formats.rows import CallLine, key_of
 
 _COUNTS = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
@@ -11,6 +11,7 @@ _NO_USAGE = [0, 0, 0, 0]
 _FAST_TIERS = ("priority", "fast")
 _STANDARD_TIERS = (None, "default", "auto", "standard")
 _MOST_UNMATCHED = 16
+_MOST_TOTALS = 8
 
 
 def key_of_response(line: Line, *, calls_tool: bool = False) -> int:
@@ -19,7 +20,7 @@ def key_of_response(line: Line, *, calls_tool: bool = False) -> int:
     if carry.last_call and carry.last_call["awaits_content"]:
         return key_of(carry.last_call["name"])
     if not carry.is_call_open:
-        carry.is_call_open = True
+        carry.is_call_open = carry.is_turn_running = True
         _add_line(line, {"name": _next_name(carry), "counts": _NO_USAGE})
     carry.has_called_tool |= calls_tool
     return key_of(_next_name(carry))
@@ -71,13 +72,28 @@ def add_token_count(line: Line) -> None:
 
 
 def follow_total(line: Line) -> bool:
-    """Whether a `token_count` has news. One is also written whenever the rate limits arrive."""
-    info = as_record(line.payload.get("info"))
-    total = as_record(info.get("total_token_usage"))
-    if not total:
-        return bool(info.get("last_token_usage"))
-    before, line.carry.total = line.carry.total, _counts(total)
-    return line.carry.total != before
+    """Whether a `token_count` has news. One is also written whenever the rate limits arrive.
+
+    Several running totals can take turns in one rollout, and each repeats its own latest count.
+    """
+    carry, info = line.carry, as_record(line.payload.get("info"))
+    logged, last = as_record(info.get("total_token_usage")), as_record(info.get("last_token_usage"))
+    if not logged:
+        return bool(last)
+    total, standing = _counts(logged), [*carry.other_totals, *filter(None, [carry.total])]
+    grown_from = [now - added for now, added in zip(total, _counts(last), strict=True)] if last else carry.total
+    carry.total = total
+    carry.other_totals = [other for other in standing if other not in (total, grown_from)][-_MOST_TOTALS:]
+    return total not in standing
+
+
+def add_captured_line(line: Line, usage: Record | None = None) -> int:
+    """A capture shows no single call, so one stands for a whole turn. Its prompt is no context's size."""
+    counts = _counts(usage or {})
+    call = {"name": line.carry.turn, "counts": counts, "other_pass_tokens": counts[0]}
+    ending = {"web_searches": line.carry.web_searches, "has_impossible_count": _has_impossible_count(usage or {})}
+    _add_line(line, call | ending | {"stop_reason": "end_turn" if usage else None})
+    return key_of(line.carry.turn)
 
 
 def mark_compaction(line: Line) -> None:
@@ -99,7 +115,7 @@ def _end_call(line: Line, usage: Record, response_id: str | None, *, is_recorded
         "name": _next_name(carry),
         "response_id": response_id,
         "counts": _counts(usage),
-        "has_impossible_count": any(usage.get(name) is not None and as_number(usage[name]) is None for name in _COUNTS),
+        "has_impossible_count": _has_impossible_count(usage),
         "web_searches": carry.web_searches,
         "stop_reason": "tool_use" if carry.has_called_tool else "end_turn",
         "is_recorded": is_recorded,
@@ -119,10 +135,14 @@ def _counts(usage: Record) -> list[int]:
     return [as_count(usage.get(name)) for name in _COUNTS]
 
 
+def _has_impossible_count(usage: Record) -> bool:
+    return any(usage.get(name) is not None and as_number(usage[name]) is None for name in _COUNTS)
+
+
 def _add_line(line: Line, call: Record, call_type: str = "response") -> None:
     carry = line.carry
     prompt, read, written, output = call["counts"]
-    priced_as = carry.model and canonical_model(carry.model)
+    priced_as, is_fast, region = model_named(carry.model)
     if priced_as and carry.tier not in (*_STANDARD_TIERS, *_FAST_TIERS):
         priced_as = f"{priced_as}:{carry.tier}"
     # Siblings can both number a turn 2. The rule for reused ids tells such calls apart, if they have no request id.
@@ -144,8 +164,8 @@ def _add_line(line: Line, call: Record, call_type: str = "response") -> None:
             cache_miss_reason=None,
             model=carry.model,
             canonical_model=priced_as,
-            is_fast=carry.tier in _FAST_TIERS,
-            region=None,
+            is_fast=is_fast or carry.tier in _FAST_TIERS,
+            region=region,
             input_tokens=max(prompt - read - written, 0),
             output_tokens=output,
             cache_read_tokens=read,
@@ -154,5 +174,6 @@ def _add_line(line: Line, call: Record, call_type: str = "response") -> None:
             web_searches=call.get("web_searches", 0),
             effort=carry.effort,
             has_impossible_count=call.get("has_impossible_count", False),
+            other_pass_tokens=call.get("other_pass_tokens", 0),
         )
     )

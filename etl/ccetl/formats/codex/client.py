@@ -2,19 +2,22 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from ccetl.base.host.paths import native, real_path
-from ccetl.formats.client import Client, Opening, Parsed, Placement, Role, StoredFile
+from ccetl.formats.client import Client, Opening, Parsed, Placement, Role, Share, StoredFile
 from ccetl.formats.fields import Record, as_record, as_text
+from ccetl.formats.file_states import FileStates
 from ccetl.formats.rows import Rows
 
 _LOG_FOLDERS = ("sessions", "archived_sessions")
-_SURE_SIGNS = {"auth.json", "session_index.jsonl"}
+_INDEX = "session_index.jsonl"
+_SURE_SIGNS = {"auth.json", _INDEX}
 _COMMON_SIGNS = {"config.toml", "history.jsonl"}
 _ROLLOUT = re.compile(r"/rollout-[^/]*\.jsonl(\.zst)?$")
 _LOG_PATH = re.compile(r"/((?:sessions/\d{4}/\d\d/\d\d|archived_sessions)/[^/]+)$")
+_THREAD_IN_NAME = re.compile(r"T\d\d-\d\d-\d\d-(.+?)\.jsonl")
 _DAY_IN_NAME = re.compile(r"rollout-(\d{4})-(\d\d)-(\d\d)T")
 
 
@@ -22,6 +25,7 @@ class Codex(Client):
     name = "codex"
     title = "Codex"
     folder_variable = "CODEX_HOME"
+    shared_file = _INDEX
 
     def configured_places(self) -> list[Path]:
         return [Path(os.path.expanduser(name)) for name in [os.environ.get(self.folder_variable)] if name]
@@ -34,7 +38,7 @@ class Codex(Client):
             any(name in names for name in _LOG_FOLDERS)
             and (folder in map(real_path, self.configured_places()) or _has_signs(folder, names))
         )
-        return _LOG_FOLDERS if is_own else ()
+        return (*_LOG_FOLDERS, _INDEX) if is_own else ()
 
     def explain_no_logs(self, folder: Path) -> str | None:
         if self.log_folders(real_path(folder), os.listdir(native(folder))):
@@ -45,6 +49,8 @@ class Codex(Client):
         return ["codex", "resume", session_id]
 
     def place_of(self, path: str, root: str) -> Placement:
+        if thread_id := _named_thread(path):
+            return Placement(Role.SIDE, thread_id, f"{_INDEX}#{thread_id}")
         role = Role.LOG if _ROLLOUT.search(path) else Role.OTHER
         in_own_layout = _LOG_PATH.search(path)
         # The id in the name is the thread's, which for a subagent is not its session's.
@@ -53,7 +59,14 @@ class Codex(Client):
     def is_compressed(self, path: str) -> bool:
         return path.endswith(".zst") and _ROLLOUT.search(path) is not None
 
+    def shares_of(self, path: str) -> Mapping[str, Share]:
+        from ccetl.formats.codex.names import shares_of
+
+        return shares_of(path)
+
     def restored_path(self, file: StoredFile, project: str | None) -> str | None:
+        if file.is_captured or _named_thread(file.path):
+            return None
         path = file.relative_path.removesuffix(".zst")
         if _LOG_PATH.fullmatch(f"/{path}"):
             return path
@@ -63,6 +76,11 @@ class Codex(Client):
 
     def is_subagent_file(self, file: StoredFile) -> bool:
         return (file.session_id or "") not in file.path.rpartition("/")[2]
+
+    def companions(self, file: StoredFile) -> tuple[str, ...]:
+        """A subagent's name is filed under its own id, and not its session's."""
+        in_own_layout, thread = _LOG_PATH.search(file.path), _THREAD_IN_NAME.search(file.path)
+        return (f"{file.path[: in_own_layout.start()]}/{_INDEX}#{thread[1]}",) if in_own_layout and thread else ()
 
     def is_log_record(self, record: Record) -> bool:
         from ccetl.formats.codex.record_types import is_log_record
@@ -74,7 +92,12 @@ class Codex(Client):
 
         payload = as_record(record.get("payload"))
         session_id = identity_of(payload).session_id if record.get("type") == "session_meta" else None
-        return Opening(session_id, as_text(payload.get("cwd")))
+        return Opening(session_id or as_text(record.get("thread_id")), as_text(payload.get("cwd")))
+
+    def file_states(self, record: Record, path: str) -> FileStates:
+        from ccetl.formats.codex.patches import states_in
+
+        return states_in(as_record(record.get("payload")), path)
 
     def record_name(self, record_type: str, subtype: str | None) -> str:
         return f"{record_type}/{subtype}" if subtype else record_type
@@ -83,6 +106,16 @@ class Codex(Client):
         from ccetl.formats.codex.files import parse_log
 
         return parse_log(data, file_id=file_id, path=path, offset=offset, carry=carry, rows=rows)
+
+    def parse_side_file(self, data: bytes, *, file_id: int, path: str, rows: Rows) -> None:
+        from ccetl.formats.codex.names import add_names
+
+        add_names(data, file_id, rows)
+
+
+def _named_thread(path: str) -> str | None:
+    _, is_share, thread_id = path.rpartition(f"/{_INDEX}#")
+    return thread_id if is_share else None
 
 
 def _has_signs(folder: str, names: Collection[str]) -> bool:

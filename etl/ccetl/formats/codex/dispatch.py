@@ -12,7 +12,7 @@ Kind = tuple[str | None, str | None]  # A record's type and subtype.
 def interpret(line: Line, kind: Kind, record: Record) -> None:
     if follow := _FOLLOWERS.get(kind):
         follow(line)
-    elif line.identity.is_subagent and turns.is_parents(line, record):
+    elif turns.is_imported(line.carry) or (line.identity.is_subagent and turns.is_parents(line, record)):
         if kind == ("event_msg", "token_count"):
             calls.follow_total(line)
     elif add := _ADDERS.get(kind):

@@ -1,14 +1,14 @@
-"""The fold over one rollout: bytes and a carry go in, rows and the next carry come out."""
+"""The fold over one rollout or capture: bytes and a carry go in, rows and the next carry come out."""
 
 from typing import Any
 
 import orjson
 
 from ccetl.formats.client import Parsed
-from ccetl.formats.codex import agents, notes, turns
+from ccetl.formats.codex import agents, captures, notes, turns
 from ccetl.formats.codex.dispatch import interpret
 from ccetl.formats.codex.line import Carry, Line
-from ccetl.formats.codex.record_types import CATEGORIES, TYPES_WITH_SUBTYPES, is_log_record
+from ccetl.formats.codex.record_types import CAPTURED, CATEGORIES, TYPES_WITH_SUBTYPES, is_log_record
 from ccetl.formats.codex.threads import Identity, identity_by_name, identity_of
 from ccetl.formats.fields import Record, as_record, as_text, as_timestamp, as_whole, key_set_of
 from ccetl.formats.rows import Event, Rows, ThreadPiece, key_of
@@ -28,8 +28,11 @@ def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, 
         is_own_header = is_header and thread.is_another(identity_of(payload))
         if is_own_header:
             threads.append(thread := _Thread.from_header(file_id, payload))
+        elif record_type == "thread.started":
+            threads.append(thread := thread.captured(as_text(record.get("thread_id"))))
         elif parsed and not thread.is_named:
             threads.append(thread := _Thread.named(file_id, identity_by_name(path)))
+            thread.carry.is_capture = record_type in CAPTURED
         ts = as_timestamp(record.get("timestamp"))
         where = (file_id, offset + start, thread.key, ts)
         kind = record_type, as_text(payload.get("type")) if record_type in TYPES_WITH_SUBTYPES else None
@@ -42,17 +45,21 @@ def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, 
             agents.add_own_header(line)
         elif is_header:
             thread.inherit_from(identity_of(payload))
+        elif thread.carry.is_capture:
+            where = file_id, offset + start, thread.content_key, ts
+            captures.interpret(Line(record, where, thread.identity, thread.carry, rows), record_type, thread.key)
         elif parsed:
             thread.carry.is_in_header = False
             interpret(line, kind, record)
         thread.observe(offset + start, ts)
-    pieces = [piece for seen in threads if (piece := seen.piece())]
+    pieces = [piece for seen in dict.fromkeys(threads) for piece in seen.pieces()]
     rows.threads += pieces
     return Parsed(
         length=start + length,
         carry=orjson.dumps([splitter, tuple(thread.identity) if thread.is_named else None, thread.carry]).decode(),
         session_id=next((piece.session_id for piece in pieces if piece.session_id), None),
         cwd=next((piece.cwd for piece in pieces if piece.cwd), None),
+        is_capture=thread.carry.is_capture,
     )
 
 
@@ -62,6 +69,7 @@ class _Thread:
     def __init__(self, file_id: int, identity: Identity | None, carry: Carry) -> None:
         self.is_named, self.identity, self.carry = identity is not None, identity or Identity(), carry
         self.key = key_of(f"{file_id} {self.identity.session_id} {self.identity.agent_id}")
+        self.content_key = key_of(f"{self.key} content")
         self._file_id = file_id
         self._byte_offset: int | None = None
         self._first_ts: int | None = None
@@ -81,6 +89,14 @@ class _Thread:
         carry.own_ordinal = as_whole(meta.get("subagent_history_start_ordinal"))
         carry.has_history_elsewhere = bool(meta.get("history_base"))
         turns.add_ancestor(carry, thread.identity.forked_from_id or thread.identity.parent_id)
+        return thread
+
+    def captured(self, thread_id: str | None) -> "_Thread":
+        """One file can hold several runs, of one thread or of many."""
+        if self.carry.is_capture and thread_id == self.identity.thread_id:
+            return self
+        thread = self.named(self._file_id, Identity(thread_id, thread_id))
+        thread.carry.is_capture = True
         return thread
 
     def is_another(self, other: Identity) -> bool:
@@ -106,11 +122,11 @@ class _Thread:
             elif ts > self._last_ts:
                 self._last_ts = ts
 
-    def piece(self) -> ThreadPiece | None:
+    def pieces(self) -> list[ThreadPiece]:
         if self._byte_offset is None:
-            return None
+            return []
         me = self.identity
-        return ThreadPiece(
+        piece = ThreadPiece(
             file_id=self._file_id,
             byte_offset=self._byte_offset,
             thread_key=self.key,
@@ -121,8 +137,9 @@ class _Thread:
             inline_id=None,
             spawn_tool_use_id=None,
             workflow_run_id=None,
-            is_capture=False,
+            is_capture=self.carry.is_capture,
             is_side_call=False,
             cwd=self._cwd,
             origin_session_ids=[] if me.agent_id else sorted(self.carry.ancestors),
         )
+        return [piece, piece._replace(thread_key=self.content_key, is_relayed=True)] if piece.is_capture else [piece]

@@ -25,6 +25,8 @@ class Carry:
     model: str | None = None
     effort: str | None = None
     tier: str | None = None
+    next_settings: Record | None = None  # Picked while a turn ran.
+    is_capture: bool = False
     is_in_header: bool = True  # Only `session_meta` has been seen.
     ancestors: list[str] = field(default_factory=list)  # The threads whose history it may repeat, nearest first.
     own_ordinal: int | None = None  # Where a subagent's own lines start, by its header.
@@ -33,6 +35,8 @@ class Carry:
     turn_id: str | None = None  # As logged.
     turn: str = ""  # The same, made unique among all sessions.
     is_turn_inherited: bool | None = None  # None if the ids do not tell.
+    has_seen_turn: bool = False
+    is_turn_running: bool = False  # Its prompt or its first response has come.
     occurrences: dict[str, int] = field(default_factory=dict)  # Of each message and note in this turn.
     step_offset: int = -1
     twin: Record | None = None  # The latest message on the user's side, until its other record has come.
@@ -42,7 +46,9 @@ class Carry:
     has_called_tool: bool = False
     web_searches: int = 0
     last_call: Record | None = None
+    last_answer: str | None = None  # A capture's, which becomes its run's result.
     total: list[int] | None = None  # The running total in the latest `token_count`.
+    other_totals: list[list[int]] = field(default_factory=list)  # Where the running totals beside that one stand.
     unmatched_usage: list[list[int]] = field(default_factory=list)  # Records whose `token_count` has not come.
     seen: dict[str, None] = field(default_factory=dict)  # The latest responses and turns, by `short_name`.
 

@@ -57,6 +57,11 @@ def add_reasoning(line: Line) -> None:
     line.rows.texts.append(TextBlock(*line.where, 0, call_key, content_key, "thinking", text, len(sealed or text)))
 
 
+def add_captured_text(line: Line, call_key: int, block_type: str, text: str) -> None:
+    content_key = key_of(f"{block_type} {text}")
+    line.rows.texts.append(TextBlock(*line.where, 0, call_key, content_key, block_type, text, len(text.encode())))
+
+
 def add_agent_message(line: Line) -> None:
     text = text_of(line.payload.get("content"))
     name = line.name_in_turn("agent_message", text)

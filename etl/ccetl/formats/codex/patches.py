@@ -4,41 +4,80 @@ import ntpath
 import posixpath
 import re
 
-from ccetl.formats.fields import Record, as_record, as_text
+from ccetl.formats.fields import Record, as_record, as_records, as_text, record_in
+from ccetl.formats.file_states import FileStates
 
 _FILE_HEADING = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
+_ADDED_LINE = re.compile(r"^\+(.*\n)", re.MULTILINE)
 
 
-def changes_asked(patch: str, cwd: str | None) -> list[Record]:
+def changes_asked(patch: str, cwd: str | None, text_offset: int) -> list[Record]:
     """From the text that the model wrote, which does not show how long a deleted file was."""
-    pieces = _FILE_HEADING.split(patch)
     changes = []
-    for verb, path, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+    for verb, path, body in _sections(patch):
         moved = _MOVE.search(body)
-        removed = None if verb == "Delete" else body.count("\n-")
-        changes.append(_change(_absolute(moved[1] if moved else path, cwd), body.count("\n+"), removed, verb == "Add"))
+        removed = None if verb == "delete" else body.count("\n-")
+        change = _change(_absolute(moved[1] if moved else path, cwd), body.count("\n+"), removed, verb)
+        changes.append(change | _states_asked(verb, body).as_detail(text_offset))
     return changes
 
 
-def changes_made(by_path: Record) -> list[Record]:
-    """From the client's own account of a patch."""
+def changes_made(logged: object, text_offset: int) -> list[Record]:
+    """From the client's own account of a patch. A capture's names the files, and no more."""
     changes = []
-    for path, value in by_path.items():
-        change = as_record(value)
-        content, verb = as_text(change.get("content")) or "", change.get("type")
+    for path, change in by_path(logged).items():
+        content, verb = as_text(change.get("content")) or "", change.get("type") or change.get("kind")
         length = content.count("\n") + (not content.endswith("\n")) if content else 0
         hunks = (as_text(change.get("unified_diff")) or "").partition("@@")[2]
         added = length if verb == "add" else hunks.count("\n+")
         removed = length if verb == "delete" else hunks.count("\n-")
-        changes.append(_change(as_text(change.get("move_path")) or path, added, removed, verb == "add"))
+        target = as_text(change.get("move_path")) or path
+        counted = _change(target, added, removed, verb) if type(logged) is dict else _change(target, None, None, verb)
+        changes.append(counted | _states_made(change).as_detail(text_offset))
     return sorted(changes, key=lambda change: change["path"])
 
 
-def _change(path: str, added: int, removed: int | None, is_new: bool) -> Record:
-    return {"path": path, "lines_added": added, "lines_removed": removed, "is_new": is_new}
+def by_path(logged: object) -> dict[str, Record]:
+    listed = {as_text(change.get("path")) or "": change for change in as_records(logged)}
+    return listed or {path: as_record(change) for path, change in as_record(logged).items()}
+
+
+def states_in(payload: Record, path: str) -> FileStates:
+    """Only a file that is added or deleted is logged whole."""
+    if changes := by_path((as_record(payload.get("item")) or payload).get("changes")):
+        return _states_made(changes.get(path, {}))
+    given = as_text(payload.get("input")) or as_text(payload.get("arguments")) or ""
+    sections = _sections(as_text(record_in(given).get("input")) or given)
+    # The record does not name the working directory, so the longest path that fits is the one.
+    fitting = [section for section in sections if _with_slashes(path).endswith(_with_slashes(section[1]))]
+    verb, _, body = max(fitting, key=lambda section: len(section[1]), default=("", "", ""))
+    return _states_asked(verb, body)
+
+
+def _sections(patch: str) -> list[tuple[str, str, str]]:
+    pieces = _FILE_HEADING.split(patch)
+    return list(zip(map(str.lower, pieces[1::3]), pieces[2::3], pieces[3::3], strict=True))
+
+
+def _states_asked(verb: str, body: str) -> FileStates:
+    return FileStates(after="".join(_ADDED_LINE.findall(body)) if verb == "add" else None)
+
+
+def _states_made(change: Record) -> FileStates:
+    content, verb = change["content"] if type(change.get("content")) is str else None, change.get("type")
+    return FileStates(content if verb == "delete" else None, content if verb == "add" else None)
+
+
+def _change(path: str, added: int | None, removed: int | None, verb: object) -> Record:
+    lines = {"lines_added": added, "lines_removed": removed}
+    return {"path": path, **lines, "is_new": verb == "add", "is_deleted": verb == "delete"}
 
 
 def _absolute(path: str, cwd: str | None) -> str:
     paths = ntpath if cwd and "\\" in cwd else posixpath
     return str(paths.normpath(paths.join(cwd or "", path.strip())))
+
+
+def _with_slashes(path: str) -> str:
+    return posixpath.normpath(posixpath.join("/", path.strip().replace("\\", "/")))

@@ -27,16 +27,25 @@ _OTHERS = {
     "metadata": "session_meta turn_context token_usage_record compacted",
     "bookkeeping": "world_state inter_agent_communication_metadata retained_context security_risk_score realtime_item",
 }
+# What `codex exec --json` prints. These have no payload.
+CAPTURED: dict[str | None, str] = {
+    "item.completed": "conversation",
+    **dict.fromkeys(["thread.started", "turn.started", "turn.completed", "turn.failed", "error"], "metadata"),
+    **dict.fromkeys(["item.started", "item.updated"], "bookkeeping"),
+}
 
 TYPES_WITH_SUBTYPES = ("response_item", "event_msg")
 CATEGORIES: dict[tuple[str | None, str | None], str] = {
     **{("response_item", name): category for category, names in _ITEMS.items() for name in names.split()},
     **{("event_msg", name): category for category, names in _EVENTS.items() for name in names.split()},
     **{(name, None): category for category, names in _OTHERS.items() for name in names.split()},
+    **{(name, None): category for name, category in CAPTURED.items()},
 }
 
 
 def is_log_record(record: Record) -> bool:
     record_type = as_text(record.get("type"))
+    if record_type in CAPTURED:
+        return record_type != "error"  # Any program can write that.
     is_known = record_type in TYPES_WITH_SUBTYPES or (record_type, None) in CATEGORIES
     return is_known and type(record.get("payload")) is dict

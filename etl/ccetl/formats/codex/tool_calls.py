@@ -2,8 +2,8 @@
 
 from ccetl.formats.codex import agents, calls, messages, patches
 from ccetl.formats.codex.line import Line, remember
-from ccetl.formats.codex.tools import read_output, tool_of
-from ccetl.formats.fields import Record, as_json, as_record, as_text, record_in, text_of
+from ccetl.formats.codex.tools import Answer, read_output, tool_of
+from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, record_in, text_of
 from ccetl.formats.rows import ToolResult, ToolUse, key_of
 
 _SCRIPTED = "exec-"  # How the id starts of a call that a script made, which has no items of its own.
@@ -24,75 +24,104 @@ def add_call(line: Line) -> None:
     _add_use(line, call_key, call_id, name, as_text(item.get("namespace")), arguments)
     if is_hosted:
         line.carry.web_searches += name == "web_search" and arguments.get("type") == "search"
-        _add_result(line, 1, call_id, "", "error" if item.get("status") == "failed" else "ok", 0)
+        _add_result(line, 1, call_id, Answer("", "error" if item.get("status") == "failed" else "ok"), 0)
 
 
 def add_output(line: Line) -> None:
     item = line.payload
     given = item.get("output")
     output = text_of(as_record(given).get("content") or given)
-    text, outcome = read_output(output)
-    if as_record(given).get("success") is False:
-        outcome = "error"
+    answer = read_output(output)
+    if as_record(given).get("success") is False and answer.outcome == "ok":
+        answer = answer._replace(outcome="error")
     call_id = as_text(item.get("call_id")) or line.name_in_turn("output", output)
-    key = _add_result(line, 0, call_id, text, outcome, len(output))
+    key = _add_result(line, 0, call_id, answer, len(output))
     messages.add_user_line(line, key, "tool_result", is_blank=not output, name=None, title=None)
 
 
 def add_ending(line: Line, ending: Record) -> None:
     """The client's own account of a command, patch or MCP call, which comes before the model is answered."""
-    call_id = as_text(ending.get("call_id") or ending.get("id")) or ""
-    result = as_record(ending.get("result"))
-    answer = as_record(result.get("Ok")) or result
-    has_failed = ending.get("exit_code") or ending.get("success") is False or "Err" in result or answer.get("isError")
-    outcome = _OUTCOMES.get(as_text(ending.get("status")) or "") or ("error" if has_failed else "ok")
-    is_scripted = call_id.startswith(_SCRIPTED) and call_id not in line.carry.open_tools
-    if is_scripted:
-        _add_use(line, calls.key_of_latest(line), call_id, *_scripted_call(ending))
-    if call := line.carry.open_tools.get(call_id):
-        call["outcome"] = outcome
-        call["changes"] = patches.changes_made(as_record(ending.get("changes"))) or call["changes"]
-    if is_scripted:
-        printed = ending.get("aggregated_output") or ending.get("stdout") or ending.get("stderr")
-        # The model sees only what the script passes on, which is the script's own result.
-        _add_result(line, 1, call_id, text_of(printed or answer.get("content")), outcome, 0)
+    call_id = _id_of(ending)
+    if call_id.startswith(_SCRIPTED) and call_id not in line.carry.open_tools:
+        add_whole_call(line, calls.key_of_latest(line), ending, *call_in(ending))
+    else:
+        _follow_ending(line, ending)
 
 
-def _scripted_call(ending: Record) -> tuple[str, str | None, Record]:
+def add_whole_call(
+    line: Line, call_key: int | None, ending: Record, name: str, namespace: str | None, given: Record
+) -> None:
+    """A call of which only that account is logged: one that a script made, or one in a capture."""
+    _add_use(line, call_key, _id_of(ending), name, namespace, given)
+    _follow_ending(line, ending)
+    printed = ending.get("aggregated_output") or ending.get("stdout") or ending.get("stderr")
+    text = text_of(printed or _answer_in(ending).get("content") or as_record(ending.get("error")).get("message"))
+    # The model sees only what a script passes on, which is the script's own result.
+    _add_result(line, 1, _id_of(ending), Answer(text, "ok"), len(text) if line.carry.is_capture else 0)
+
+
+def call_in(ending: Record) -> tuple[str, str | None, Record]:
+    """The tool, its namespace and its arguments."""
     if "command" in ending:
         return "exec_command", None, {"command": ending["command"]}
     if "changes" in ending:
-        return "apply_patch", None, {"path": min(as_record(ending["changes"]), default=None)}
+        return "apply_patch", None, {"path": min(patches.by_path(ending["changes"]), default=None)}
     call = as_record(ending.get("invocation")) or ending
     return as_text(call.get("tool")) or "", f"mcp__{as_text(call.get('server'))}", as_record(call.get("arguments"))
+
+
+def _follow_ending(line: Line, ending: Record) -> None:
+    if call := line.carry.open_tools.get(_id_of(ending)):
+        has_failed = ending.get("exit_code") or ending.get("success") is False or _answer_in(ending).get("isError")
+        outcome = "error" if has_failed or "Err" in as_record(ending.get("result")) else "ok"
+        call["outcome"] = _OUTCOMES.get(as_text(ending.get("status")) or "", outcome)
+        call["changes"] = patches.changes_made(ending.get("changes"), line.where[1]) or call["changes"]
+        if taken := as_record(ending.get("duration")):
+            call["run"] = line.where[3], as_count(taken.get("secs")) * 1000 + as_count(taken.get("nanos")) // 1_000_000
+
+
+def _id_of(ending: Record) -> str:
+    return as_text(ending.get("call_id") or ending.get("id")) or ""
+
+
+def _answer_in(ending: Record) -> Record:
+    result = as_record(ending.get("result"))
+    return as_record(result.get("Ok")) or result
 
 
 def _add_use(line: Line, call_key: int | None, call_id: str, name: str, namespace: str | None, given: Record) -> None:
     carry = line.carry
     tool, changes = tool_of(name, namespace, given, carry.cwd), []
-    if tool.kind == "edit" and (changes := patches.changes_asked(as_text(given.get("input")) or "", carry.cwd)):
+    patch = as_text(given.get("input")) or ""
+    if tool.kind == "edit" and (changes := patches.changes_asked(patch, carry.cwd, line.where[1])):
         tool = tool._replace(action="write" if changes[0]["is_new"] else "edit", target=changes[0]["path"])
-    key, arguments = _key_of(line, call_id), as_json(given)
-    remember(carry.open_tools, call_id, {"key": key, "kind": tool.kind, "action": tool.action, "changes": changes})
+    arguments = as_json(given)
+    key = _key_of(line, f"{call_id} {arguments!r}" if carry.is_capture else call_id)  # Each run numbers its own.
+    # A capture does not show which agent a call started, or what became of it.
+    is_about_agent = tool.kind == "agent" and not carry.is_capture
+    call = {"key": key, "is_about_agent": is_about_agent, "action": tool.action, "changes": changes}
+    remember(carry.open_tools, call_id, call)
     names = call_id, tool.name, tool.mcp_server, tool.mcp_tool
     purpose = tool.kind, tool.action, tool.target
     line.rows.tool_uses.append(
         ToolUse(*line.where, 0, call_key, key, carry.step_offset, *names, arguments, *purpose, len(arguments))
     )
-    if tool.kind == "agent":
+    if is_about_agent:
         agents.add_call(line, call_id, tool.action, given)
 
 
-def _add_result(line: Line, number: int, call_id: str, text: str, outcome: str, chars: int) -> int:
+def _add_result(line: Line, number: int, call_id: str, answer: Answer, chars: int) -> int:
     call = line.carry.open_tools.pop(call_id, None) or {"key": _key_of(line, call_id)}
-    if outcome in ("ok", "error"):
-        outcome = call.get("outcome", outcome)
-    line.rows.tool_results.append(ToolResult(*line.where, number, call["key"], call_id, outcome, chars, text))
+    outcome = call.get("outcome", answer.outcome) if answer.outcome in ("ok", "error") else answer.outcome
+    ended_at, run_ms = call.get("run") or (line.where[3], answer.run_ms)
+    run_ts = None if ended_at is None or run_ms is None else max(ended_at - run_ms * 1000, 0)
+    result = ToolResult(*line.where, number, call["key"], call_id, outcome, chars, answer.text)
+    line.rows.tool_results.append(result._replace(denied_by=answer.denied_by, run_ts=run_ts, run_ms=run_ms))
     if outcome == "ok":
         for index, change in enumerate(call.get("changes", ())):
             line.add_note("file_change", str(call["key"]), index, tool_use_id=call_id, **change)
-    if call.get("kind") == "agent":
-        agents.add_result(line, call_id, call["action"], text)
+    if call.get("is_about_agent"):
+        agents.add_result(line, call_id, call["action"], answer.text)
     return int(call["key"])
 
 

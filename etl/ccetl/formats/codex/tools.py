@@ -2,9 +2,10 @@
 
 import re
 import shlex
+from contextlib import suppress
 from typing import NamedTuple
 
-from ccetl.formats.fields import Record, as_record, as_text, as_texts, record_in
+from ccetl.formats.fields import Record, as_number, as_record, as_text, as_texts, record_in
 
 _TOOLS = {
     ("shell", "run"): ("exec_command", "shell", "shell_command", "local_shell", "container.exec", "unified_exec"),
@@ -12,7 +13,10 @@ _TOOLS = {
     ("read", "read"): ("read_file", "view_image"),
     ("edit", "edit"): ("apply_patch",),
     ("search", None): ("grep_files", "list_dir"),
-    ("web", None): ("web_search", "web.run"),
+    ("web", None): ("web.run",),
+    ("web", "hosted"): ("web_search",),
+    ("other", "hosted"): ("image_generation",),
+    ("other", "ask"): ("request_user_input", "request_permissions"),
     ("agent", "spawn"): ("spawn_agent",),
     ("agent", "message"): ("send_input", "send_message", "followup_task"),
     ("agent", None): ("wait_agent", "close_agent", "resume_agent", "interrupt_agent", "list_agents"),
@@ -22,6 +26,7 @@ _PURPOSES = {name: purpose for purpose, names in _TOOLS.items() for name in name
 _TARGETS = ("file_path", "path", "dir_path", "pattern", "url", "query", "task_name", "message")
 _POWERSHELL = re.compile(r"(?:^|[/\\])(?:powershell|pwsh)(?:\.exe)?$", re.IGNORECASE)
 _SCRIPT_FLAGS = ("-c", "-lc", "-command")
+_SHELL_CALL = re.compile(r"\S*sh -lc .{1,100000}", re.DOTALL)  # `shlex` takes quadratic time over a long word.
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[/\\]")
 
 _HEAD_CHARS = 20_000  # Some clients repeat the whole command before the exit code.
@@ -32,6 +37,13 @@ _DENIED = re.compile(
           | (?:Command|Tool\ call)\ blocked\ by | (?:\w+\ failed.{0,2000}?)?Rejected\( )""",
     re.VERBOSE | re.DOTALL,
 )
+_DENIERS = {
+    "hook": re.compile(r"blocked by \w+ hook"),
+    "classifier": re.compile(r"unacceptable risk"),
+    "person": re.compile(r"rejected by (?:the )?user(?! approval settings)|user (?:rejected|cancelled)"),
+    "rule": re.compile(r"policy|approval settings|\brule"),
+}
+_WALL_TIME = re.compile(r"^Wall time: ([\d.]+) seconds$", re.MULTILINE)
 _FAILED = re.compile(
     r"(?:\w+(?: verification)? failed|failed to|unsupported (?:custom tool )?call|execution error|err:)"
 )
@@ -44,6 +56,13 @@ class Tool(NamedTuple):
     kind: str
     action: str | None
     target: str | None
+
+
+class Answer(NamedTuple):
+    text: str
+    outcome: str
+    run_ms: int | None = None
+    denied_by: str | None = None
 
 
 def tool_of(name: str | None, namespace: str | None, arguments: Record, cwd: str | None) -> Tool:
@@ -63,28 +82,46 @@ def tool_of(name: str | None, namespace: str | None, arguments: Record, cwd: str
     return Tool(name, None, None, kind, action, target)
 
 
-def read_output(output: str) -> tuple[str, str]:
-    """The text of a tool's answer and its outcome. Codex logs no flag for failure, so the text has to tell."""
+def read_output(output: str) -> Answer:
+    """Codex logs no flag for failure, so the text has to tell."""
     if output.startswith('{"output"'):
         wrapped = record_in(output)
         if type(wrapped.get("output")) is str:
-            return wrapped["output"], "error" if as_record(wrapped.get("metadata")).get("exit_code") else "ok"
+            facts = as_record(wrapped.get("metadata"))
+            outcome = "error" if facts.get("exit_code") else "ok"
+            return Answer(wrapped["output"], outcome, _as_milliseconds(facts.get("duration_seconds")))
     head, has_body, _ = output[:_HEAD_CHARS].partition("\nOutput:")
+    wall_time = _WALL_TIME.search(head)
+    run_ms = _as_milliseconds(wall_time and wall_time[1])
     if exit_code := _EXIT_CODE.search(head):
         # The heading holds ids and times, which would make every error look different.
         printed = output[len(head + has_body) :].removeprefix("\n") if has_body else output
-        return (printed, "ok") if exit_code[1] == "0" else (f"Exit code {exit_code[1]}\n{printed}", "error")
+        if exit_code[1] == "0":
+            return Answer(printed, "ok", run_ms)
+        return Answer(f"Exit code {exit_code[1]}\n{printed}", "error", run_ms)
     if _INTERRUPTED.match(head):
-        return output, "interrupted"
+        return Answer(output, "interrupted", run_ms)
     if not has_body and _DENIED.match(head):
-        return output, "denied"
-    return output, "error" if _FAILED.match(head) else "ok"
+        return Answer(output, "denied", None, next((who for who, sign in _DENIERS.items() if sign.search(head)), None))
+    return Answer(output, "error" if _FAILED.match(head) else "ok", run_ms)
+
+
+def _as_milliseconds(value: object) -> int | None:
+    seconds = as_number(value)
+    return None if seconds is None else round(seconds * 1000)
+
+
+def _shell_call_in(command: str) -> list[str]:
+    """A capture joins the shell, its flag and its script into one text."""
+    with suppress(ValueError):
+        return shlex.split(command) if _SHELL_CALL.fullmatch(command) else []
+    return []
 
 
 def _command(arguments: Record, cwd: str | None) -> tuple[str, str | None]:
     """The action, and the script without the shell that was asked to run it."""
     command = arguments.get("cmd") or arguments.get("command")
-    if words := as_texts(command):
+    if words := as_texts(command) or _shell_call_in(as_text(arguments.get("command")) or ""):
         is_script = (
             len(words) > 2
             and words[-2].lower() in _SCRIPT_FLAGS

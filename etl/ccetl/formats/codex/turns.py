@@ -5,6 +5,8 @@ from ccetl.formats.codex.threads import UUID, is_older
 from ccetl.formats.fields import Record, as_record, as_text, as_whole
 
 _MADE_UP_BY_MIGRATION = "rollout-"
+_ASKING_ROLES = ("user", "developer")
+_IMPORTED = "external-import-turn-"
 
 
 def add_ancestor(carry: Carry, thread_id: str | None) -> None:
@@ -21,14 +23,16 @@ def follow_turn(line: Line) -> None:
             remember(carry.seen, short_name(carry.turn_id), None)
         # A counter is unique only in one line of descent.
         root = carry.ancestors[-1] if carry.ancestors else line.identity.thread_id or line.where[0]
-        _begin(carry, turn_id if UUID.fullmatch(turn_id) else f"{root}/{turn_id}")
+        begin(carry, turn_id if UUID.fullmatch(turn_id) else f"{root}/{turn_id}")
         carry.turn_id, carry.is_turn_inherited = turn_id, is_older(turn_id, line.identity.thread_id)
+    carry.has_seen_turn = True
 
 
 def follow_prompt(line: Line, prompt_name: str) -> None:
     """Older clients give a turn no id, so it is known by the prompts and the usage that led up to it."""
     if line.carry.turn_id is None:
-        _begin(line.carry, short_name(f"{prompt_name} {line.carry.total}"))
+        begin(line.carry, short_name(f"{prompt_name} {line.carry.total}"))
+    line.carry.is_turn_running = True
 
 
 def follow_context(line: Line) -> None:
@@ -45,12 +49,18 @@ def follow_context(line: Line) -> None:
 
 
 def follow_settings(line: Line) -> None:
-    """The event holds all the settings, so a tier that is left out is the standard one."""
+    """They are logged as soon as they are picked, but a turn that is running keeps those that it began with."""
     carry, settings = line.carry, as_record(line.payload.get("thread_settings"))
     if settings:
-        carry.model = as_text(settings.get("model")) or carry.model
-        carry.effort = as_text(settings.get("reasoning_effort")) or carry.effort
-        carry.tier = as_text(settings.get("service_tier"))
+        picked = {name: as_text(settings.get(name)) for name in ("model", "reasoning_effort", "service_tier")}
+        carry.next_settings = picked
+        if not carry.is_turn_running:
+            _apply_settings(carry)
+
+
+def is_imported(carry: Carry) -> bool:
+    """Whether the turn is another client's, which Codex Desktop copied in. It counts in that client's own log."""
+    return (carry.turn_id or "").startswith(_IMPORTED)
 
 
 def is_parents(line: Line, record: Record) -> bool:
@@ -58,11 +68,24 @@ def is_parents(line: Line, record: Record) -> bool:
     carry = line.carry
     if carry.is_turn_inherited is not None:
         return carry.is_turn_inherited
+    if not carry.has_seen_turn:
+        # A copy of the last few turns starts at a prompt. Only the oldest clients log a thread's own before its turn.
+        may_be_own_prompt = line.payload.get("type") == "user_message" or line.payload.get("role") in _ASKING_ROLES
+        if line.identity.forked_from_id or not may_be_own_prompt:
+            return True
     ordinal = as_whole(record.get("ordinal"))
     return ordinal is not None and carry.own_ordinal is not None and ordinal < carry.own_ordinal
 
 
-def _begin(carry: Carry, turn: str) -> None:
+def begin(carry: Carry, turn: str) -> None:
     carry.turn, carry.occurrences, carry.last_call = turn, {}, None
     carry.calls_ended = carry.web_searches = 0
-    carry.is_call_open = carry.has_called_tool = False
+    carry.is_call_open = carry.has_called_tool = carry.is_turn_running = False
+    _apply_settings(carry)
+
+
+def _apply_settings(carry: Carry) -> None:
+    """The event holds all the settings, so a tier that is left out is the standard one."""
+    if settings := carry.next_settings:
+        carry.model, carry.effort = settings["model"] or carry.model, settings["reasoning_effort"] or carry.effort
+        carry.tier, carry.next_settings = settings["service_tier"], None

@@ -19,7 +19,9 @@ def excluded_files(patterns: Iterable[str], files: Iterable[Cursor], others: Ite
     # The main thread comes last and wins: a subagent may work in another directory.
     located = sorted(filter(_names_its_project, (*others, *files)), key=_is_main_thread)
     projects = {file.session_id: file.cwd for file in located if file.session_id}
-    return {file.file_id for file in files if _is_excluded(patterns, file, projects.get(file.session_id or ""))}
+    excluded = [file for file in files if _is_excluded(patterns, file, projects.get(file.session_id or ""))]
+    companions = {path for file in excluded for path in client_named(file.client).companions(file)}
+    return {file.file_id for file in excluded} | {file.file_id for file in files if file.path in companions}
 
 
 def _is_main_thread(file: Cursor) -> bool:

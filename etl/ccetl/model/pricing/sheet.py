@@ -12,11 +12,11 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from ccetl.formats.model_names import canonical_model
+from ccetl.formats.model_names import model_named
 from ccetl.model.pricing.cells import as_amount, as_day, as_tokens
 
 RATES = ("input", "cache_write_5m", "cache_write_1h", "cache_read", "output")
-EXTRAS = ("web_search", "us_factor", "regional_factor")
+EXTRAS = ("web_search", "us_factor", "regional_factor", "government_factor")
 COLUMNS = ("model", "speed", "since", "before", "over_tokens", *RATES, *EXTRAS)
 _LONGEST_HEADER = 1000
 _SETTING = re.compile(r"[$\s]*\d[\d\s.,:/-]*|fast", re.IGNORECASE)
@@ -106,7 +106,8 @@ def _column_name(cell: str) -> str:
 
 
 def _price(row: dict[str, str], separator: str) -> Price:
-    if not row.get("model"):
+    model, is_fast, _ = model_named(row.get("model"))
+    if not model:
         raise ValueError("the model is empty")
     # Other columns are the user's notes, but a number or a date there was probably meant to count.
     for name, cell in row.items():
@@ -120,6 +121,4 @@ def _price(row: dict[str, str], separator: str) -> Price:
         raise ValueError("since must be earlier than before")
     given = [*RATES, *(name for name in EXTRAS if row.get(name))]
     amounts = {name: as_amount(name, row.get(name, ""), separator) for name in given}
-    return Price(
-        canonical_model(row["model"]), speed == "fast", since, before, as_tokens(row.get("over_tokens")), amounts
-    )
+    return Price(model, is_fast or speed == "fast", since, before, as_tokens(row.get("over_tokens")), amounts)

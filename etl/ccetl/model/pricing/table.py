@@ -32,6 +32,7 @@ class Rate(NamedTuple):
     web_search: float
     us_factor: float
     regional_factor: float
+    government_factor: float
 
 
 @dataclass(frozen=True)

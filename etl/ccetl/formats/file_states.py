@@ -1,0 +1,16 @@
+"""The whole texts of a file that one log record shows. They stay in the record, and are known by their keys."""
+
+from typing import NamedTuple
+
+from ccetl.formats.rows import key_of
+
+
+class FileStates(NamedTuple):
+    """None where the record does not give all of it."""
+
+    before: str | None = None
+    after: str | None = None
+
+    def as_detail(self, text_offset: int) -> dict[str, int | None]:
+        before_key, after_key = (None if text is None else key_of(text) for text in self)
+        return {"before_key": before_key, "after_key": after_key, "text_offset": text_offset}
