@@ -125,6 +125,8 @@ def scratch_environment(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(root / folder))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(root / ".claude"))
     monkeypatch.setenv("CCETL_WAREHOUSE", str(root / "warehouse"))
+    monkeypatch.setenv("CODEX_HOME", str(root / ".codex"))
+    monkeypatch.setenv("CCETL_NO_SYNC", "1")  # The tests of questions that load unset it.
     guards = root.with_name("guards")
     guards.mkdir()
     for scheduler in ("systemctl", "crontab", "launchctl", "schtasks"):
@@ -178,9 +180,6 @@ def resolve_when_asked(monkeypatch):
         return sql_of(tables, name)
 
     monkeypatch.setattr("ccetl.jobs.upkeep.update_cache", lambda *arguments: None)
-    monkeypatch.setattr(
-        "ccetl.model.resolve.upkeep.update_cache", lambda warehouse, warn: update_cache(warehouse, None)
-    )
     monkeypatch.setattr("ccetl.jobs.status_line_costs._days", lambda warehouse: [])
     monkeypatch.setattr(CommitTables, "__init__", open_unresolved)
     monkeypatch.setattr(CommitTables, "sql", resolve_first)

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from ccetl.base.errors import CcetlError, UsageError, message_of
-from ccetl.jobs import sync as loading
+from ccetl.jobs.loading import Summary
 from ccetl.jobs.status_line_costs import leave_costs
+from ccetl.jobs.sync import sync
 from ccetl.model.query.filters import Filters, require_utf8
 from ccetl.model.query.library import Views, all_views, own_views
 from ccetl.share.export import settings as saved
@@ -29,7 +30,7 @@ AnyPath = str | os.PathLike[str]
 
 
 @dataclass
-class SyncSummary(loading.Summary):
+class SyncSummary(Summary):
     """What one sync did, as `ccetl sync --json` prints it."""
 
     export: ExportSummary | None = None
@@ -75,7 +76,7 @@ class Warehouse:
         label: str | None = None,
         on_progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> SyncSummary:
-        """Load what is new in `paths`, which are by default config.toml's sources, else the usual places.
+        """Load what is new in `paths`, which are by default config.toml's sources, else the usual and earlier ones.
 
         `source` names the machine that new files are from, and `jobs` limits the worker processes. `export` is a
         folder or bucket to export to afterwards, as it last was, and `label` is as in `export`. `on_progress` gets the
@@ -88,7 +89,7 @@ class Warehouse:
         places = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         exported = None
 
-        def then_export(summary: loading.Summary) -> None:
+        def then_export(summary: Summary) -> None:
             nonlocal exported
             try:
                 exported = self._export(export, None, label) if export else None
@@ -96,15 +97,15 @@ class Warehouse:
                 summary.errors.append(f"The export failed. {message_of(failure)}")
 
         folder, warn = self._folder, self._warn
-        loaded = loading.sync(
+        loaded = sync(
             folder, places, source=source, jobs=jobs, warn=warn, on_progress=on_progress, afterwards=then_export
         )
-        leave_costs(folder)
+        has_changed = leave_costs(folder)
         for path, reason in loaded.not_logs.items():
             warn(f"Left out {path}, which is no log that ccetl reads: {reason}.")
         if loaded.unpriced_models:
             warn(f"No price for {', '.join(loaded.unpriced_models)}, so its cost is null. Add rows to {folder.prices}.")
-        if folder.prices.exists() and not loaded.errors:
+        if has_changed and folder.prices.exists() and not loaded.errors:
             from ccetl.jobs.reading import open_database
             from ccetl.model.query.unused_prices import unused_prices
 

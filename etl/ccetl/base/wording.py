@@ -1,5 +1,6 @@
 """Counts, lists and ages, as messages word them."""
 
+import time
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -10,6 +11,12 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 
 def first_few(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def behind(reason: str, loaded_at: float | None) -> str:
+    """For an answer that may lack the newest logs."""
+    age = "earlier" if loaded_at is None else f"{age_in_words(timedelta(seconds=time.time() - loaded_at))} ago"
+    return f"{reason}. This answer is from what was loaded {age}."
 
 
 def age_in_words(age: timedelta) -> str:

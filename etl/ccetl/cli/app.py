@@ -14,6 +14,7 @@ from typer.main import get_command
 
 from ccetl.base.errors import CcetlError, message_of
 from ccetl.cli import windows
+from ccetl.cli.options import loading_first
 from ccetl.cli.output.terminal import complain, say
 
 _INTERRUPTED = 130
@@ -26,12 +27,13 @@ _PANELS = {
     "Nightly": ["status", "schedule"],
     "Archive": ["verify", "rebuild", "restore", "forget", "merge"],
 }
+_QUESTIONS = ("Ask", "Share")
 
 
 def make_app(called: str | None = None) -> Typer:
     """With only the command that is called, if there is such a one: the others would be a tenth of an idle sync."""
     app = Typer(
-        help="Load Claude Code's logs into Parquet, and ask about cost, cache and tools in SQL.\n\nExample: ccetl sync",
+        help="Ask about the cost, cache and tools in the logs of Claude Code and Codex.\n\nExample: ccetl explain",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -41,6 +43,8 @@ def make_app(called: str | None = None) -> Typer:
     panels = {name: panel for panel, names in _PANELS.items() for name in names}
     for name in [called] if called in panels else panels:
         command, panel = getattr(import_module(f"ccetl.cli.commands.{name}"), name), panels[name]
+        if panel in _QUESTIONS and name != "views":
+            command = loading_first(command)
         if isinstance(command, Typer):
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:

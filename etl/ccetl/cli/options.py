@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial, wraps
-from inspect import Parameter, signature
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,8 +10,9 @@ from typer import Option
 
 from ccetl.base.errors import Warn
 from ccetl.cli.output.page import PageFormat
+from ccetl.cli.output.progress import progress_bar
 from ccetl.cli.output.rows import Format
-from ccetl.cli.output.terminal import warn
+from ccetl.cli.output.terminal import note, warn
 from ccetl.model.query.filters import WHEN, Filters
 from ccetl.store.folder import WarehouseFolder
 
@@ -32,6 +33,9 @@ WarehouseOption = Annotated[
 FromOption = Annotated[
     str | None,
     Option("--from", metavar="EXPORTS", help="Read a folder or bucket of exports, in place of the warehouse."),
+]
+_NoSyncOption = Annotated[
+    bool, Option("--no-sync", envvar="CCETL_NO_SYNC", help="Answer from what is stored, and load nothing first.")
 ]
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
 PageFormatOption = Annotated[PageFormat, Option("--format", case_sensitive=False, help="How to print it.")]
@@ -88,9 +92,30 @@ def with_filters(command: Command) -> Command:
         filters = {name: value for name in flags if (value := given.pop(name)) is not None}
         command(**given, filters=filters)
 
-    gathering.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
-    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return gathering
+    return _with_parameters(gathering, signature(command).replace(parameters=parameters))
+
+
+def loading_first(command: Command) -> Command:
+    """Makes a command a question: it loads what is new before it runs, unless it reads exports or gets --no-sync."""
+    own = signature(command)
+    flag = Parameter("no_sync", Parameter.KEYWORD_ONLY, default=False, annotation=_NoSyncOption)
+
+    @wraps(command)
+    def asking(*, no_sync: bool, **given: Any) -> None:
+        if not no_sync and given.get("exports") is None:
+            from ccetl.jobs.catching_up import catch_up
+
+            with progress_bar("Loading") as on_progress:
+                catch_up(WarehouseFolder.at(given["warehouse"]), warn, note, on_progress)
+        command(**given)
+
+    return _with_parameters(asking, own.replace(parameters=[*own.parameters.values(), flag]))
+
+
+def _with_parameters(wrapper: Command, wanted: Signature) -> Command:
+    wrapper.__signature__ = wanted  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {name: parameter.annotation for name, parameter in wanted.parameters.items()}
+    return wrapper
 
 
 def listed(values: list[str] | None) -> list[str]:
@@ -110,6 +135,7 @@ def open_database(
     warn: Warn = warn,
     *,
     with_own_views: bool = False,
+    only_spending: bool = False,
 ) -> "Database":
     from ccetl.model.query.library import all_views
 
@@ -121,4 +147,4 @@ def open_database(
         return TeamDatabase(exports, warehouse, filters or {}, warn, views)
     from ccetl.jobs import reading
 
-    return reading.open_database(warehouse, filters or {}, warn, views)
+    return reading.open_database(warehouse, filters or {}, warn, views, only_spending=only_spending)

@@ -65,7 +65,6 @@ class Client(ABC):
 
     name: str  # As the column `client` has it.
     title: str  # As messages have it.
-    is_read_unasked = False  # Whether a sync reads its folder without being given it.
     days_kept: int | None = None  # The age at which it deletes its logs.
     folder_variable = ""  # The environment variable that gives it another folder.
     shared_file = ""  # The name of the file that `shares_of` takes apart.

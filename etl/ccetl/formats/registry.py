@@ -31,11 +31,7 @@ def client_named(name: str) -> Client:
 
 def usual_places() -> list[Path]:
     """The folders to read when the user names none."""
-    return [place for client in clients_read_unasked() for place in client.usual_places()]
-
-
-def clients_read_unasked() -> list[Client]:
-    return [client for client in CLIENTS.values() if client.is_read_unasked]
+    return [place for client in CLIENTS.values() for place in client.usual_places()]
 
 
 def owner_of(folder: str, names: Collection[str]) -> tuple[Client, tuple[str, ...]] | None:
@@ -59,13 +55,6 @@ def share_at(path: str) -> bytes | None:
     if client := _SHARERS.get(whole.rpartition("/")[2]):
         return client.shares_of(whole).get(session_id, Share(b"", 0)).data
     return None
-
-
-def explain_unread(client: Client, folder: str) -> str:
-    return (
-        f"{folder} is {client.title}'s folder, which is read only when it is named. "
-        "Give it to `ccetl sync`, or add it to `sources` in config.toml."
-    )
 
 
 def explain_no_logs(place: Path) -> str:

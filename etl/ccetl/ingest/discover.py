@@ -1,13 +1,13 @@
 """Lists the files under the sources, each once. It opens none but those that many sessions share."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ccetl.base.host.paths import native, real_path, was_deleted
-from ccetl.formats.registry import CLIENTS, explain_unread, owner_of, shares_in
+from ccetl.formats.registry import CLIENTS, owner_of, shares_in
 
 
 class Found(NamedTuple):
@@ -34,7 +34,7 @@ def list_files(sources: Iterable[Path], *, skip: Path) -> Listing:
     roots = {source: real_path(source) for source in sources}
     for source, root in roots.items():
         paths = listing.paths_by_source.setdefault(source, [])
-        for found, stat in _walk(root, _seen_at(source), real_path(skip), roots.values(), listing):
+        for found, stat in _walk(root, _seen_at(source), real_path(skip), listing):
             # Hard links share an inode. Windows lists every file with inode 0.
             first = inodes.setdefault((stat.st_dev, stat.st_ino), found.path) if stat.st_ino else found.path
             for file in _as_stored(found if first == found.path else found._replace(path=first), listing):
@@ -68,9 +68,7 @@ def _seen_at(source: Path) -> str:
     return f"{real_path(source.parent)}/{source.name}" if is_log_folder else real_path(source)
 
 
-def _walk(
-    root: str, seen_root: str, skip: str, roots: Collection[str], listing: Listing
-) -> Iterable[tuple[Found, os.stat_result]]:
+def _walk(root: str, seen_root: str, skip: str, listing: Listing) -> Iterable[tuple[Found, os.stat_result]]:
     if os.path.isfile(native(root)):
         stat = os.stat(native(root))
         yield Found(root, os.path.dirname(root), stat.st_size, stat.st_mtime_ns, root, is_named=True), stat
@@ -85,9 +83,6 @@ def _walk(
         entries = _entries(folder, listing)
         if owned := owner_of(folder, entries):
             owner, wanted = owned
-            if not (owner.is_read_unasked or folder in roots):
-                listing.guesses += [explain_unread(owner, folder)] if any(name in entries for name in wanted) else []
-                continue
             listing.guesses += filter(None, [owner.explain_guess(folder, entries)])
             client, entries = owner.name, {name: entries[name] for name in wanted if name in entries}
         for entry in entries.values():

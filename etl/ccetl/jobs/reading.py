@@ -9,17 +9,22 @@ from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
 from ccetl.model.query.filters import Filters, scope_of
 from ccetl.model.query.ids import no_such_id, several_fit, whole_id
-from ccetl.model.query.library import Views
+from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.scope import Scope
+from ccetl.model.query.spending import with_narrow_usage
 from ccetl.model.resolve.upkeep import cache_for_reading
 from ccetl.store.folder import WarehouseFolder
 
 
-def open_database(warehouse: WarehouseFolder, filters: Filters, warn: Warn, views: Views | None = None) -> Database:
-    """The views of the latest commit, filtered."""
+def open_database(
+    warehouse: WarehouseFolder, filters: Filters, warn: Warn, views: Views | None = None, *, only_spending: bool = False
+) -> Database:
+    """The views of the latest commit, filtered. With `only_spending`, all but a narrow `usage` may be missing."""
     scope = scope_of(filters, warehouse.config().timezone)
     warehouse = made_readable(warehouse, warn)
-    tables = CommitTables(warehouse, cache_for_reading(warehouse, warn))
+    is_whole = not only_spending or (scope.project, scope.repository, scope.session) != (None, None, None)
+    tables = CommitTables(warehouse, cache_for_reading(warehouse, warn, is_whole=is_whole))
+    views = views if is_whole else with_narrow_usage(shipped_views())
 
     def opened(scope: Scope, views: Views | None = None) -> Database:
         return Database(warehouse, scope, filters.get("timezone"), tables, views)

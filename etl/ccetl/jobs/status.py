@@ -16,12 +16,13 @@ from ccetl.base.config import Config
 from ccetl.base.errors import CcetlError, DamageError, message_of
 from ccetl.base.host.paths import real_path
 from ccetl.base.wording import age_in_words
-from ccetl.formats.registry import CLIENTS, explain_unread, usual_places
+from ccetl.formats.registry import CLIENTS
 from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.schedule import manage
 from ccetl.jobs.schedule.job import Job
 from ccetl.jobs.schedule.sources import places_read_by
+from ccetl.jobs.sources import own_sources, sources_in_force
 from ccetl.model.query.catalog import catalog_damage
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
@@ -78,9 +79,9 @@ def status_of(warehouse: WarehouseFolder, max_age: timedelta) -> Status:
     if stored:
         with _reporting(status):
             _read_safety(status, warehouse)
+    job = _read_schedule(status, warehouse)
     with _reporting(status):
         _read_syncs(status, warehouse, max_age)
-    job = _read_schedule(status, warehouse)
     if config and stored:
         with _reporting(status):
             _read_sources(status, warehouse, config, job, *stored)
@@ -135,7 +136,12 @@ def _read_syncs(status: Status, warehouse: WarehouseFolder, max_age: timedelta) 
     status.last_good_sync = next((sync.started_at for sync in syncs if sync.outcome == "ok"), None)
     if syncs and syncs[0].outcome != "ok":
         status.problems.append(f"The last sync ended as {syncs[0].outcome}: {syncs[0].error}")
-    if status.last_good_sync is None:
+    # Where no job is meant to run, questions can keep a warehouse current. They must not cover for one that is.
+    asked_at = warehouse.asked_at()
+    if asked_at and not status.schedule and time.time() - asked_at <= max_age.total_seconds():
+        if not status.last_good_sync or datetime.now(UTC) - status.last_good_sync > max_age:
+            status.notes.append("Only questions have loaded logs lately. `ccetl schedule install` syncs every night.")
+    elif status.last_good_sync is None:
         if warehouse.generation_folders():
             status.problems.append("No sync has succeeded yet. Run `ccetl sync`.")
     elif (age := datetime.now(UTC) - status.last_good_sync) > max_age:
@@ -164,8 +170,8 @@ def _read_sources(
     cursors: list[Cursor],
     forgotten: Forgotten,
 ) -> None:
-    scheduled = places_read_by(job, config) if job else []
-    listing = list_files(_places(warehouse, [*config.sources, *scheduled]), skip=warehouse.root)
+    scheduled = places_read_by(job, warehouse) if job else []
+    listing = list_files(_places(warehouse, scheduled), skip=warehouse.root)
     plan = Planner(cursors, "", config.exclude, forgotten).plan(listing.files.values())
     new_bytes = {task.cursor.path: task.new_bytes for task in plan.tasks}
     status.unloaded_bytes = sum(new_bytes.values())
@@ -173,8 +179,6 @@ def _read_sources(
     status.pending_bytes = status.unloaded_bytes + status.unfinished_bytes
     for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
         status.problems.append(f"Cannot read {path}: {reason}.")
-
-    status.notes += _unread_folders([*listing.paths_by_source, *map(Path, plan.logs)], warehouse)
 
     reached = {path for place in scheduled for path in listing.paths_by_source[Path(real_path(place))]}
     for place, paths in listing.paths_by_source.items():
@@ -184,22 +188,11 @@ def _read_sources(
             status.notes.append(f"The nightly job does not read {place}. To add it, run `ccetl schedule install`.")
 
 
-def _unread_folders(read: list[Path], warehouse: WarehouseFolder) -> Iterator[str]:
-    for client in CLIENTS.values():
-        for place in [] if client.is_read_unasked else client.usual_places():
-            folder = real_path(place)
-            is_read = any(path.is_relative_to(folder) for path in read)
-            if not is_read and list_files([place], skip=warehouse.root).files:
-                yield explain_unread(client, folder)
-
-
-def _places(warehouse: WarehouseFolder, named: list[Path]) -> list[Path]:
-    """Those that are named or have given logs. The usual places count unless this warehouse is for other logs."""
-    places = [*map(real_path, named), *warehouse.state().sources]
-    usual = [real_path(place) for place in usual_places()]
-    if not places or not set(usual).isdisjoint(places):
-        places += filter(os.path.isdir, usual)
-    return [Path(place) for place in dict.fromkeys(places)]
+def _places(warehouse: WarehouseFolder, scheduled: list[Path]) -> list[Path]:
+    """What a question or the nightly job would read. Before the first sync, that is the usual places."""
+    places = [*own_sources(warehouse), *scheduled] or sources_in_force([], warehouse)
+    known = {*warehouse.state().sources, *map(real_path, warehouse.config().sources)}
+    return [Path(place) for place in dict.fromkeys(map(real_path, places)) if place in known or os.path.exists(place)]
 
 
 def _disk_bytes(root: Path) -> int:

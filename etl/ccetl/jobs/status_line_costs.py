@@ -11,19 +11,23 @@ from ccetl.store.folder import WarehouseFolder
 from ccetl.store.location import recent_costs
 
 
-def leave_costs(warehouse: WarehouseFolder) -> None:
-    """The file's own time says when the last sync ended. A failure costs the status line one figure, and no more."""
+def leave_costs(warehouse: WarehouseFolder) -> bool:
+    """Returns whether the costs may have changed since the last time.
+
+    The file's own time says when the last sync ended. A failure costs the status line one figure, and no more.
+    """
     path = recent_costs(warehouse.root)
     with suppress(OSError):
         try:
             stamp = _stamp(warehouse)
             if path.exists() and path.read_bytes().startswith(orjson.dumps({"stamp": stamp})[:-1]):
                 path.touch()
-            else:
-                disk.make_folder(path.parent)
-                disk.overwrite(path, orjson.dumps({"stamp": stamp, "days": _days(warehouse)}))
+                return False
+            disk.make_folder(path.parent)
+            disk.overwrite(path, orjson.dumps({"stamp": stamp, "days": _days(warehouse)}))
         except CcetlError:  # Such as a broken prices.csv, of which the sync has warned.
             disk.delete(path)
+    return True
 
 
 def _stamp(warehouse: WarehouseFolder) -> list[object]:

@@ -7,11 +7,12 @@ from ccetl.archive.structure import WAY_BACK
 from ccetl.base.errors import DamageError, Warn
 from ccetl.base.wording import counted
 from ccetl.model.query.catalog import CatalogBusyError, refresh_catalog
+from ccetl.model.resolve.freshness import following_merges
 from ccetl.model.resolve.news import News
 from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store import disk
 from ccetl.store.charter import Forgotten
-from ccetl.store.compaction import compact, delete_replaced
+from ccetl.store.compaction import compact, delete_replaced, small_stretches
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import FORMAT, Generation
 
@@ -55,12 +56,9 @@ def finish_writing(
     """Returns the older generations that are kept because they hold more than the current one."""
     generation = warehouse.generation()
     is_new = generation.root.name not in warehouse.state().committed
-    warehouse.remember(committed={generation.root.name: generation.live_batches()[-1].last})
-    try:
-        compact(generation, warehouse.scratch)
-    except DamageError as error:
-        warn(f"Small batches were not merged. {error}")
+    note_committed(warehouse, generation)
     update_cache(warehouse, None if is_new else warn, news)
+    merge_small_batches(warehouse, generation, warn)
     disk.delete(warehouse.scratch)
     try:
         for problem in refresh_catalog(warehouse):
@@ -73,6 +71,19 @@ def finish_writing(
     for holding in kept if names_kept else ():
         warn(f"{holding.root} is kept, and no view reads it. It may hold what {generation.root.name} lacks. {WAY_BACK}")
     return kept
+
+
+def note_committed(warehouse: WarehouseFolder, generation: Generation) -> None:
+    warehouse.remember(committed={generation.root.name: generation.live_batches()[-1].last})
+
+
+def merge_small_batches(warehouse: WarehouseFolder, generation: Generation, warn: Warn) -> None:
+    try:
+        if stretches := list(small_stretches(generation)):
+            with following_merges(generation):
+                compact(generation, stretches, warehouse.scratch)
+    except DamageError as error:
+        warn(f"Small batches were not merged. {error}")
 
 
 def _adopt_unmarked(warehouse: WarehouseFolder, generation: Generation, aside: Path, warn: Warn) -> None:

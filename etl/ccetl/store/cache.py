@@ -2,10 +2,16 @@
 
 A segment holds the rows of whole families, in one part for each table. A commit lists the live segments, the families
 in them that a later segment has superseded, and the stored batches that it covers.
+
+What was spent takes a quarter of the work of all the tables, so it can run ahead: a *spending* commit adds segments
+that hold only that. The next whole commit does without them, and the shell never sees them.
 """
 
 import os
+import re
 import time
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +24,7 @@ from ccetl.store.generation import Generation, PartSize
 # A query that has read a commit may still open its parts: for this long, or until so many have followed it.
 GRACE_SECONDS = 30
 KEPT_COMMITS = 8
+_SPENDING = ".spending"
 
 
 @dataclass
@@ -27,6 +34,7 @@ class Segment:
     log_bytes: int  # The size of the files that it was resolved from.
     superseded: list[int] = field(default_factory=list)
     superseded_log_bytes: int = 0
+    is_whole: bool = True
 
 
 @dataclass
@@ -36,27 +44,41 @@ class Commit:
     steps: dict[str, list[str]]  # That SQL in order, with what each step reads, which is slow to work out.
     batches: dict[str, int]
     segments: list[Segment]
+    is_whole: bool = True
 
 
 class Cache:
-    def __init__(self, root: Path) -> None:
+    """Unless it `is_whole`, it is good only for what was spent."""
+
+    def __init__(self, root: Path, *, is_whole: bool = True) -> None:
         self.root, self.commits, self.segments = root, root / "manifests", root / "segments"
+        self.is_whole = is_whole
 
     @classmethod
-    def of(cls, generation: Generation) -> "Cache":
-        return cls(generation.root / "resolved")
+    def of(cls, generation: Generation, *, is_whole: bool = True) -> "Cache":
+        return cls(generation.root / "resolved", is_whole=is_whole)
 
     def part(self, segment: Segment, table: str) -> Path:
         return self.segments / segment.name / f"{table}.parquet"
 
     def latest(self) -> Commit | None:
         """None if there is none that can be read."""
-        names = _numbered(self.commits)
-        return self._read(names[-1]) if names else None
+        return self._read(names[-1]) if (names := self._commit_names()) else None
 
-    def is_intact(self, commit: Commit) -> bool:
+    def has_been_made(self) -> bool:
+        return bool(self._commit_names())
+
+    def committed_at(self) -> float | None:
+        with suppress(IndexError, FileNotFoundError):
+            return (self.commits / self._commit_names()[-1]).stat().st_mtime
+        return None
+
+    def is_intact(self, commit: Commit, tables: Collection[str] | None = None) -> bool:
         parts = [
-            (self.part(segment, name), size) for segment in commit.segments for name, size in segment.parts.items()
+            (self.part(segment, name), size)
+            for segment in commit.segments
+            for name, size in segment.parts.items()
+            if tables is None or name in tables
         ]
         try:
             return all(PartSize.of(path, size.rows) == size for path, size in parts)
@@ -64,24 +86,30 @@ class Cache:
             return False
 
     def next_name(self) -> str:
-        return f"{1 + max(map(int, _numbered(self.commits) + _numbered(self.segments)), default=0):08}"
+        names = _numbered(self.commits) + _numbered(self.segments)
+        return f"{1 + max((int(name.removesuffix(_SPENDING)) for name in names), default=0):08}"
 
     def add(self, draft: Path, segment: Segment) -> None:
         disk.make_folder(self.segments)
         disk.rename(draft, self.segments / segment.name)
 
-    def commit(self, commit: Commit, *, replaces_all: bool) -> None:
+    def commit(self, commit: Commit, *, replaces_all: bool = False) -> None:
         """Segments of other SQL go at once: the shell's globs would meet parts with other columns."""
         disk.make_folder(self.commits)
         content = orjson.dumps(commit, default=list)
-        disk.overwrite(self.commits / self.next_name(), b'{"digest":"%s","commit":%s}' % (_digest(content), content))
+        name = self.next_name() + ("" if commit.is_whole else _SPENDING)
+        disk.overwrite(self.commits / name, b'{"digest":"%s","commit":%s}' % (_digest(content), content))
         names = _numbered(self.commits)
-        kept = names[-1:] if replaces_all else names[self._first_to_keep(names) :]
+        whole = [name for name in names if name.isdigit()]
+        kept = {*names[self._first_to_keep(names) :], *whole[-1:]}.difference(whole[:-1] if replaces_all else ())
         needed = {segment.name for earlier in map(self._read, kept) if earlier for segment in earlier.segments}
         for name in set(names).difference(kept):
             disk.delete(self.commits / name)
         for name in set(_numbered(self.segments)) - needed:
             disk.delete(self.segments / name)
+
+    def _commit_names(self) -> list[str]:
+        return [name for name in _numbered(self.commits) if name.isdigit() or not self.is_whole]
 
     def _first_to_keep(self, names: list[str]) -> int:
         for index, successor in enumerate(names[1 : -KEPT_COMMITS + 1]):
@@ -117,4 +145,4 @@ def _digest(content: bytes) -> bytes:
 
 def _numbered(folder: Path) -> list[str]:
     names = os.listdir(folder) if folder.is_dir() else []
-    return sorted(name for name in names if len(name) == 8 and name.isascii() and name.isdigit())
+    return sorted(name for name in names if re.fullmatch(rf"[0-9]{{8}}(\{_SPENDING})?", name))

@@ -18,8 +18,8 @@ GRACE_SECONDS = 30
 _ROW_GROUP_BYTES = 32 << 20
 
 
-def compact(generation: Generation, scratch: Path) -> None:
-    for stretch in _small_stretches(generation):
+def compact(generation: Generation, stretches: list[list[Batch]], scratch: Path) -> None:
+    for stretch in stretches:
         generation.commit(_merge(generation, stretch, scratch), Batch(stretch[0].first, stretch[-1].last))
 
 
@@ -30,8 +30,12 @@ def delete_replaced(warehouse: WarehouseFolder, generation: Generation) -> Path 
     """
     live, foreign = generation.live_batches(), []
     others = sorted((generation.batches_with_parts() | set(generation.marked_batches())) - set(live))
-    for cover, batches in groupby(others, lambda batch: cover_of(batch, live)):
-        if cover is None or time.time() - generation.marker(cover).stat().st_mtime < GRACE_SECONDS:
+    # A batch's time runs from the first merge that took it in, however often that one has been merged since.
+    merges = [batch for batch in generation.marked_batches() if batch.first < batch.last]
+    old = [batch for batch in merges if time.time() - generation.marker(batch).stat().st_mtime >= GRACE_SECONDS]
+    expired = [batch for batch in others if any(merge != batch and merge.covers(batch) for merge in old)]
+    for cover, batches in groupby(expired, lambda batch: cover_of(batch, live)):
+        if cover is None:
             continue
         try:
             merged = generation.replaced_by(cover)
@@ -50,7 +54,7 @@ def delete_replaced(warehouse: WarehouseFolder, generation: Generation) -> Path 
     return warehouse.put_aside(foreign, generation.root)
 
 
-def _small_stretches(generation: Generation) -> Iterator[list[Batch]]:
+def small_stretches(generation: Generation) -> Iterator[list[Batch]]:
     live = [batch for batch in generation.live_batches() if batch != SCHEMA_BATCH]
     if len(live) < MIN_STRETCH_LENGTH:
         return

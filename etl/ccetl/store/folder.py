@@ -5,7 +5,7 @@ import re
 import socket
 import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -62,6 +62,14 @@ class WarehouseFolder:
     @property
     def set_aside(self) -> Path:
         return self.root / "set-aside"
+
+    def mark_asked(self) -> None:
+        """Notes that a question found nothing left to load. It can do so in a read-only warehouse too."""
+        with suppress(OSError):
+            (self.root / "asked").touch()
+
+    def asked_at(self) -> float | None:
+        return (self.root / "asked").stat().st_mtime if (self.root / "asked").exists() else None
 
     def config(self) -> Config:
         return read_config(self.root / "config.toml")

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+BUSY = "Another ccetl is writing to the warehouse"
+
 
 class BusyError(Exception):
     """Another process has the lock."""

@@ -51,6 +51,8 @@ def all_checked(generation: str) -> Checked:
 class State:
     source: str | None = None  # The default label.
     sources: list[str] = field(default_factory=list)  # Places that have given logs.
+    watched: list[str] = field(default_factory=list)  # The usual places that a plain sync looked in, logs or none.
+    home: str | None = None  # Where it was last synced. A copy of it is somewhere else.
     exports: list[str] = field(default_factory=list)
     committed: dict[str, int] = field(default_factory=dict)  # A generation's last batch, by its folder's name.
     settled: Settled | None = None

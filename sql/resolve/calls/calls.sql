@@ -13,19 +13,9 @@ with linked as (
 )
 
 select
-    calls.* exclude (
-        call_key, thread_key, step_offset, position, cache_miss_reason, session_id, agent_id, thread_id, web_searches,
-        later_read_tokens
-    ),
-    calls.web_searches + coalesce(searches.web_searches, 0) as web_searches,
+    calls.* exclude (call_key, thread_key, step_offset, position, place, cache_miss_reason, later_read_tokens),
     greatest(estimates.tokens - calls.output_tokens, 0) as unlogged_output_tokens,
-    threads.client,
-    threads.source,
-    threads.project,
-    threads.session_id,
-    threads.agent_id,
-    threads.thread_id,
-    threads.place + calls.byte_offset as position,
+    calls.place + calls.byte_offset as position,
     turns.turn_id,
     turns.agent_type,
     linked.pull_request,
@@ -34,14 +24,12 @@ select
     steps.is_after_compaction,
     steps.gap_ms,
     -- These rest on Anthropic's rules for the cache.
-    case when threads.client = 'claude-code' then steps.lifetime_ms::bigint end as cache_lifetime_ms,
-    case when threads.client = 'claude-code' then steps.rewritten_tokens else 0 end as rewritten_tokens,
-    case when threads.client = 'claude-code' then steps.cause end as cache_miss_cause,
-    case when threads.client = 'claude-code' then steps.cache_event end as cache_event
-from _calls as calls
-inner join _threads as threads on calls.thread_key = threads.thread_key
+    case when calls.client = 'claude-code' then steps.lifetime_ms::bigint end as cache_lifetime_ms,
+    case when calls.client = 'claude-code' then steps.rewritten_tokens else 0 end as rewritten_tokens,
+    case when calls.client = 'claude-code' then steps.cause end as cache_miss_cause,
+    case when calls.client = 'claude-code' then steps.cache_event end as cache_event
+from _spending as calls
 inner join _call_rewrites as steps on calls.call_key = steps.call_key and calls.call_index = steps.call_index
 left join _output_estimates as estimates on calls.call_key = estimates.call_key and calls.call_index = 0
-left join _tool_searches as searches on calls.call_key = searches.call_key and calls.call_index = 0
 left join _step_turns as turns on calls.thread_key = turns.thread_key and calls.step_offset = turns.step_offset
 left join linked on calls.call_key = linked.call_key and calls.call_index = linked.call_index

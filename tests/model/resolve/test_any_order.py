@@ -45,14 +45,22 @@ def test_neither_the_cutting_nor_the_order_of_loads_nor_a_kill_changes_a_row(hom
     chance, whole = random.Random(seed), tangled_files()
     steps = [name for name in whole for _ in range(1 if name.endswith(".meta.json") else 2)]
     chance.shuffle(steps)
+    home.warehouse.make_folder()
+    (home.warehouse.root / "config.toml").write_text("sources = ['~/.claude/projects']")
+    put(home, steps[0], b"")
+    home.sync()
+    monkeypatch.delenv("CCETL_NO_SYNC")
+    loads = [home.sync, lambda: home.run("report", "daily_usage"), lambda: home.run("report", "sessions")]
     for number, name in enumerate(steps, 1):
         data = whole[name]
         put(home, name, data[: chance.randint(0, len(data))] if name in steps[number:] else data)
         if number % 3 == 0:
             with suppress(Killed), dying_at(chance.randint(1, 60)):
-                home.sync()
+                loads[number // 3 % 3]()
+    spent = home.run("report", "cost_by_branch", "--format", "csv").out
     home.sync()
     assert snapshot(home) == at_once(home)
+    assert home.run("report", "cost_by_branch", "--format", "csv", "--warehouse", home.warehouse.root).out == spent
 
 
 def test_each_file_resolved_in_a_round_of_its_own_finds_all_its_relatives_and_no_stranger(home, monkeypatch):

@@ -28,7 +28,7 @@ def sync_without_resolving(home, log):
         home.sync(log)
 
 
-def test_one_that_is_deleted_damaged_foreign_or_stale_is_made_again_with_a_remark(home, monkeypatch):
+def test_one_that_is_deleted_damaged_foreign_or_stale_is_made_again(home, monkeypatch):
     home.sync(chat("s1"))
     cache = cache_of(home)
     assert ask(home) == (2, "")
@@ -40,13 +40,16 @@ def test_one_that_is_deleted_damaged_foreign_or_stale_is_made_again_with_a_remar
         part.write_bytes(data)
 
     for harm, calls, remark in [
-        (lambda: shutil.rmtree(cache.root), 2, "is missing"),
+        (lambda: max(cache.commits.iterdir()).write_text("{"), 2, "is missing or unreadable"),
         (flip_a_bit, 2, "is damaged"),
-        (lambda: sync_without_resolving(home, chat("s2")), 4, "lacks the latest batches"),
     ]:
         harm()
         found, printed = ask(home)
         assert (found, remark in " ".join(printed.split())) == (calls, True), printed
+    shutil.rmtree(cache.root)
+    assert ask(home) == (2, "")
+    sync_without_resolving(home, chat("s2"))
+    assert ask(home) == (4, "")
     for module in ("freshness", "job"):
         monkeypatch.setattr(f"ccetl.model.resolve.{module}.recipe", lambda: "other SQL")
     assert "another version" in " ".join(home.run("sync").err.split())

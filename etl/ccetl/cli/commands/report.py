@@ -19,6 +19,7 @@ from ccetl.cli.output.overview import print_overview
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note, warn
 from ccetl.model.query.filters import Filters
+from ccetl.store.folder import WarehouseFolder
 
 _TABLE_ROWS = 1000
 
@@ -49,12 +50,18 @@ def report(
     Example: ccetl report daily_usage --sort -day --limit 7
     """
     from ccetl.model.query.engine import streamed
+    from ccetl.model.query.library import all_views, public_view
     from ccetl.model.query.report_query import report_query
+    from ccetl.model.query.spending import asks_only_spending
     from ccetl.model.query.unused_prices import unused_prices
 
     if view is None and (sort or columns or path):
         raise UsageError("--sort, --columns and --path need a view. `ccetl views` lists them.")
-    with open_database(warehouse, filters, exports, with_own_views=view is not None) as database:
+    shown = view and public_view(all_views(WarehouseFolder.at(warehouse).own_views), view)
+    only_spending = bool(shown and not shown.is_own and asks_only_spending(shown.sql))
+    with open_database(
+        warehouse, filters, exports, with_own_views=view is not None, only_spending=only_spending
+    ) as database:
         for warning in unused_prices(database):
             warn(warning)
         if view is None:

@@ -48,13 +48,13 @@ def install(
     from ccetl.jobs.schedule import manage
     from ccetl.jobs.schedule.job import sync_job, time_of_day
     from ccetl.jobs.schedule.sources import sources_to_name
-    from ccetl.jobs.sync import sources_in_force
+    from ccetl.jobs.sources import sources_in_force
     from ccetl.share.export.address import lasting_address
     from ccetl.share.export.settings import check_label
 
     check_label(label, has_export=bool(export))
     when, target = time_of_day(at), WarehouseFolder.at(warehouse)
-    sources = sources_to_name(sources_in_force(paths or [], target.config()), target, warn, are_typed=bool(paths))
+    sources = sources_to_name(sources_in_force(paths or [], target), target, warn, are_typed=bool(paths))
     job = sync_job(when, sources, target, lasting_address(export, warn) if export else None, label)
     candidates = manage.candidates(scheduler)
     chosen = next((candidate for candidate in candidates if candidate.is_available()), None)

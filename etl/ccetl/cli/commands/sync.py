@@ -17,7 +17,7 @@ from ccetl.cli.output.values import to_json
 def sync(
     paths: Annotated[
         list[Path] | None,
-        Argument(help="Claude or Codex folders, folders of logs, or files. By default config.toml's, else Claude's."),
+        Argument(help="Claude or Codex folders, folders of logs, or files. By default all the known ones."),
     ] = None,
     source: Annotated[
         str | None, Option(metavar="LABEL", help="The machine that new files are from. By default this one's name.")

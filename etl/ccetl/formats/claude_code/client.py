@@ -13,7 +13,6 @@ from ccetl.formats.rows import Rows
 class ClaudeCode(Client):
     name = "claude-code"
     title = "Claude Code"
-    is_read_unasked = True
     days_kept = 30
     folder_variable = "CLAUDE_CONFIG_DIR"
 

@@ -4,10 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ccetl.base.config import Config
 from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.host.paths import native, real_path
-from ccetl.formats.registry import clients_read_unasked, explain_no_logs
+from ccetl.formats.registry import CLIENTS, explain_no_logs
 from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.schedule.job import Job
@@ -27,7 +26,7 @@ def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Wa
         fruitful = [place for place in places if place not in barren]
         failing = [] if fruitful else list(places[:1])
         # A scheduler lacks the shell's variables. And sync fails on a named place that has never given a log.
-        named = fruitful + failing if any(client.configured_places() for client in clients_read_unasked()) else []
+        named = fruitful + failing if any(client.configured_places() for client in CLIENTS.values()) else []
         for place in barren:
             if named and place not in named:
                 warn(f"{explain_no_logs(place)} It is left out of the job.")
@@ -36,9 +35,10 @@ def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Wa
     return list(dict.fromkeys(named))
 
 
-def places_read_by(job: Job, config: Config) -> list[Path]:
-    found = (place for client in clients_read_unasked() for place in client.default_places())
-    return job.sources or list(config.sources or (place for place in found if os.path.isdir(native(place))))
+def places_read_by(job: Job, warehouse: WarehouseFolder) -> list[Path]:
+    usual = (place for client in CLIENTS.values() for place in client.default_places())
+    found = [place for place in (*usual, *map(Path, warehouse.state().sources)) if os.path.exists(native(place))]
+    return job.sources or list(warehouse.config().sources) or found
 
 
 def _holds_a_log(place: Path, warehouse: WarehouseFolder) -> bool:

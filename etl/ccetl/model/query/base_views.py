@@ -53,11 +53,19 @@ def live_batches(generation: Generation) -> str:
 
 def of_segments(table: str, cache: Cache, segments: Sequence[Segment], *, keep_family: bool = False) -> str:
     """One commit's resolved rows. With their family, they also say which segment they are in."""
-    filled = [segment for segment in segments if segment.parts[table].rows] or segments[:1]
+    having = [segment for segment in segments if table in segment.parts]
+    filled = [segment for segment in having if segment.parts[table].rows] or having[:1]
     scan = _scan(_listed([cache.part(segment, table) for segment in filled]), _RESOLVED_RANKS.get(table, 10**4))
     superseded = ", ".join(str(family) for segment in filled for family in segment.superseded)
     columns = "*, parse_path(filename)[-2] as segment" if keep_family else "* exclude (family)"
     return f"select {columns} from {scan}" + (f" where family not in ({superseded})" if superseded else "")
+
+
+def of_spending(cache: Cache, segments: Sequence[Segment]) -> str:
+    """In place of `resolved.calls`, with only the columns that both kinds of segment have."""
+    tables = sorted({"calls" if segment.is_whole else "spending" for segment in segments})
+    rows = " union all by name ".join(f"({of_segments(table, cache, segments)})" for table in tables)
+    return rows if "calls" in tables else f"select *, null::bigint as unlogged_output_tokens from ({rows})"
 
 
 def of_part(path: Path) -> str:

@@ -19,13 +19,15 @@ class CommitTables:
         self._resolved = self._cache.latest()
         self._parts = {batch: self._generation.parts_of(batch) for batch in self._generation.live_batches()}
         self.names = [f"stored.{table}" for table in (*TABLES, "prices", "aliases", "runs")]
-        self.names += [f"resolved.{table}" for table in cached_tables()]
+        self.names += [f"resolved.{table}" for table in (cached_tables() if self._cache.is_whole else ["calls"])]
 
     def sql(self, name: str) -> str:
         schema, _, table = name.partition(".")
         if schema == "resolved":
             if not self._resolved:
                 raise CcetlError(f"{self._cache.root} has just been replaced. Ask again.")
+            if not self._cache.is_whole:
+                return base_views.of_spending(self._cache, self._resolved.segments)
             return base_views.of_segments(table, self._cache, self._resolved.segments)
         if table == "runs":
             return base_views.syncs(self._warehouse.sync_log)

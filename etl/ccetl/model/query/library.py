@@ -30,6 +30,7 @@ class View:
     subject: str
     path: Path
     displaced: tuple[str, ...] = ()  # Shipped views that it may read, and whose names the user has taken.
+    query: str | None = None  # In place of the file's own, under the same header.
 
     @cached_property
     def source(self) -> str:
@@ -45,7 +46,7 @@ class View:
 
     @cached_property
     def sql(self) -> str:
-        sql = re.sub(r";\s*(?:--[^'\n]*\s*)*$", "", _HEADER.sub("", self.source, count=1).strip())
+        sql = re.sub(r";\s*(?:--[^'\n]*\s*)*$", "", (self.query or _HEADER.sub("", self.source, count=1)).strip())
         steps = ", ".join(f"{name} as (from {_DISPLACED}{name})" for name in self.displaced)
         return f"with {steps} select * from ({sql}\n)" if steps else sql
 
@@ -79,6 +80,9 @@ class View:
     def named_in(self, tag: str) -> list[str]:
         """The columns in a line of the header, such as `grain`."""
         return [name.strip().lower() for name in self._header.get(tag, "").split(",") if name.strip()]
+
+    def with_query(self, query: str) -> "View":
+        return replace(self, query=query)
 
     def broken(self, reason: object) -> CcetlError:
         return CcetlError(f"{self.path} is broken. {str(reason).splitlines()[0]}")

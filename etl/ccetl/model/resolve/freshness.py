@@ -1,6 +1,8 @@
 """What the cache lacks. An idle sync and every query ask this, so it does without duckdb."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 
 from xxhash import xxh3_128
@@ -20,6 +22,10 @@ class Backlog:
     def __bool__(self) -> bool:
         return bool(self.pending)
 
+    def still_holds(self, generation: Generation, cache: Cache) -> bool:
+        """Quicker than making it again, which reads the whole cache."""
+        return self.base == cache.latest() and list(self.stored) == [batch.name for batch in generation.live_batches()]
+
 
 def backlog_of(generation: Generation, cache: Cache) -> Backlog:
     commit = cache.latest()  # First, so that a sync that commits meanwhile can only make it look stale.
@@ -27,6 +33,23 @@ def backlog_of(generation: Generation, cache: Cache) -> Backlog:
     fault = _fault(cache, commit, stored)
     base = None if fault else commit
     return Backlog(base, fault, stored, [_batch(name) for name in stored if not base or name not in base.batches])
+
+
+@contextmanager
+def following_merges(generation: Generation) -> Iterator[None]:
+    """Merged batches hold the rows that they held apart, so a commit that covered those need not resolve them again."""
+    before, cache = stored_batches(generation), Cache.of(generation)
+    commits = [cache.latest(), Cache.of(generation, is_whole=False).latest()]
+    yield
+    after = stored_batches(generation)
+    for commit in filter(None, commits[:1] if commits[0] == commits[1] else commits):
+        batches = dict(commit.batches)
+        for wide in after.keys() - before.keys():
+            inside = {name: digest for name, digest in before.items() if _batch(wide).covers(_batch(name))}
+            if inside.items() <= batches.items():
+                batches = {name: digest for name, digest in batches.items() if name not in inside} | {wide: after[wide]}
+        if batches != commit.batches:
+            cache.commit(replace(commit, batches=batches))
 
 
 @cache
@@ -42,7 +65,8 @@ def _fault(cache: Cache, commit: Commit | None, stored: dict[str, int]) -> str |
         return "is missing or unreadable"
     if commit.recipe != recipe():
         return "was made by another version of ccetl"
-    if not cache.is_intact(commit):
+    lookups = () if commit.batches == stored else ("links", "members")
+    if not cache.is_intact(commit, None if cache.is_whole else ("calls", "spending", *lookups)):
         return "is damaged"
     # A batch may have gone into a wider one, which is then pending.
     merged = [_batch(name) for name in stored if name not in commit.batches]

@@ -38,8 +38,8 @@ def resolve(generation: Generation, cache: Cache, backlog: Backlog, scratch: Pat
         files = _files_in(generation, backlog.pending)
         job.resolve(files, _round_bytes(generation, backlog.pending, files))
         job.compact()
-    commit = Commit(recipe(), duckdb.__version__, bench.plan, backlog.stored, job.segments)
-    cache.commit(commit, replaces_all=base is None)
+    commit = Commit(recipe(), duckdb.__version__, bench.plan, backlog.stored, job.segments, cache.is_whole)
+    cache.commit(commit, replaces_all=cache.is_whole and base is None)
     if news:
         for responses, tool_calls, unpriced_models in job.counts.values():
             news.responses += responses
@@ -84,12 +84,16 @@ class _Job:
         return max(round_bytes, repeated_bytes // 4)
 
     def compact(self) -> None:
-        small = [segment for segment in self.segments if _size_of(segment) < SMALL_SEGMENT_BYTES]
+        small = [segment for segment in self._own_segments() if _size_of(segment) < SMALL_SEGMENT_BYTES]
         if len(small) >= MANY_SMALL_SEGMENTS:
             self._merge(small)
-        for segment in list(self.segments):
+        for segment in self._own_segments():
             if _size_of(segment) >= SMALL_SEGMENT_BYTES and segment.superseded_log_bytes * 2 > segment.log_bytes:
                 self._merge([segment])
+
+    def _own_segments(self) -> list[Segment]:
+        """Spending leaves the whole segments that it builds on as they are."""
+        return [segment for segment in self.segments if segment.is_whole == self._cache.is_whole]
 
     def _round(self, files: dict[int, Member]) -> int:
         """Returns the size of all the files that had to be resolved."""
@@ -109,7 +113,11 @@ class _Job:
         size, draft = bytes_in(files.values()), self._new_draft()
         parts = bench.resolve(draft) | {"members": write_part(bench.connection, draft, "members", "from members")}
         self._count_news()
-        self._add(draft, Segment(name, parts, size))
+        # The first segment gives each table its columns. Most tables of a small one are empty, and need no file.
+        for table in [table for table, part in parts.items() if not part.rows] if self._own_segments() else ():
+            disk.delete(draft / f"{table}.parquet")
+            del parts[table]
+        self._add(draft, Segment(name, parts, size, is_whole=self._cache.is_whole))
         return size
 
     def _supersede_relatives(self) -> list[Member]:
@@ -138,13 +146,13 @@ class _Job:
         self.counts |= {family: tuple(counts) for family, *counts in bench.rows(self._queries["news"])}
 
     def _merge(self, segments: list[Segment]) -> None:
-        tables = list(segments[0].parts)
+        tables = sorted({table for segment in segments for table in segment.parts})
         self._bench.open_cached(segments, tables)
         size = sum(segment.log_bytes - segment.superseded_log_bytes for segment in segments)
         draft = self._new_draft()
         query = "select * exclude (segment) from cached.{}"
         parts = {table: write_part(self._bench.connection, draft, table, query.format(table)) for table in tables}
-        self._add(draft, Segment(self._cache.next_name(), parts, size))
+        self._add(draft, Segment(self._cache.next_name(), parts, size, is_whole=self._cache.is_whole))
         self.segments = [segment for segment in self.segments if segment not in segments]
 
     def _new_draft(self) -> Path:

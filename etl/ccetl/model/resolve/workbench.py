@@ -22,6 +22,7 @@ Plan = dict[str, list[str]]  # The steps in order, each with the steps that it r
 LINKS = "resolved.links"
 # These hold little text. Copying them once is quicker than opening their parts for each of many steps.
 _READ_OFTEN = ("files", "threads", "calls", "user_lines", "agent_events", "notes")
+SPENDING = "_spending"
 _READ_BY_THE_JOB = ("_call_lines", "_use_lines", "resolved.calls")
 _LINKS_OF_FAMILIES = "select distinct link_key, family from resolved.links join members using (file_id) order by all"
 # Sorting makes a part smaller, and lets a query for one session pass over most of it.
@@ -49,7 +50,7 @@ class Workbench:
         self.connection.execute("set enable_external_file_cache = false; set parquet_metadata_cache = false")
         self.connection.execute("create schema stored; create schema resolved; create schema cached")
         self.plan = plan or self._make_plan()
-        self._linking = dict(list(self.plan.items())[: list(self.plan).index(LINKS) + 1])
+        self._linking = self._up_to(LINKS)
 
     def rows(self, query: View) -> list[Any]:
         return self.connection.execute(query.sql).fetchall()
@@ -89,13 +90,15 @@ class Workbench:
 
     def resolve(self, draft: Path) -> dict[str, PartSize]:
         """Run the other steps, and write each cached table. A table is dropped once no later step reads it."""
-        steps = {name: reads for name, reads in self.plan.items() if name not in self._linking}
+        wanted = self.plan if self._cache.is_whole else self._up_to(SPENDING)
+        steps = {name: reads for name, reads in wanted.items() if name not in self._linking}
         steps[LINKS] = []
         readers = Counter([*_READ_BY_THE_JOB, *(read for reads in steps.values() for read in reads)])
         parts = {}
 
         def run(cursor: duckdb.DuckDBPyConnection, name: str) -> None:
-            if not (table := name.partition(".")[2]):
+            table = "spending" if name == SPENDING and not self._cache.is_whole else name.partition(".")[2]
+            if not table:
                 self._make(cursor, name)
                 return
             query = _LINKS_OF_FAMILIES if name == LINKS else _ROWS_OF_FAMILIES.format(self._steps[name].sql)
@@ -112,10 +115,13 @@ class Workbench:
                     self.connection.execute(f"drop table {read}")
         return parts
 
+    def _up_to(self, last: str) -> Plan:
+        return dict(list(self.plan.items())[: list(self.plan).index(last) + 1])
+
     def _make_plan(self) -> Plan:
-        """The steps that lead to the links come first, since they decide which files the others need."""
+        """First the steps that lead to the links, which decide what files the others need. Then those of spending."""
         graph = ViewGraph(self._steps, self.connection)
-        order = [*graph.in_order([LINKS]), *graph.in_order(self._steps)]
+        order = [*graph.in_order([LINKS]), *graph.in_order([SPENDING]), *graph.in_order(self._steps)]
         return {name: sorted(graph.references(self._steps[name]) & self._steps.keys()) for name in order}
 
     def _make(self, cursor: duckdb.DuckDBPyConnection, name: str) -> None:

@@ -6,10 +6,7 @@ reads the exports where it would read the cache, so its totals are those of the 
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 
 from ccetl.base.errors import NotExportedError
@@ -35,22 +32,10 @@ _REPLACED = [
 ]
 
 
-@dataclass(frozen=True)
-class _Replaced(View):
-    """A shipped view's header, over other SQL."""
-
-    query: str = ""
-
-    @cached_property
-    def source(self) -> str:
-        lines = self.path.read_text(encoding="utf-8").splitlines(keepends=True)
-        return "".join([*takewhile(lambda line: line.startswith("--"), lines), "\n", self.query])
-
-
 def with_replacements(views: Views) -> dict[str, View]:
     queries = {name: f"from exported.{name}" for name in _REPLACED} | {"_source_checks": _read("_source_checks")}
     return dict(views) | {
-        name: _Replaced(name, view.subject, view.path, view.displaced, queries[view.path.stem])
+        name: view.with_query(queries[view.path.stem])
         for name, view in views.items()
         if view.path.stem in queries and not view.is_own
     }

@@ -1,0 +1,203 @@
+"""Lists some sources and stores what is new in them. A sync and a question both begin with this."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xxhash import xxh3_128_hexdigest
+
+from ccetl.archive.structure import structural_damage
+from ccetl.base.errors import DamageError, Warn
+from ccetl.base.host.paths import real_path
+from ccetl.base.wording import counted
+from ccetl.formats.registry import explain_no_logs
+from ccetl.ingest.discover import Listing, list_files
+from ccetl.ingest.load.exclusion import excluded_files
+from ccetl.ingest.load.plan import Plan, Planner
+from ccetl.ingest.load.tally import Tally
+from ccetl.ingest.load.workers import run_tasks
+from ccetl.jobs.sources import label_of
+from ccetl.store.cursor import Cursor
+from ccetl.store.folder import WarehouseFolder
+from ccetl.store.generation import Generation
+from ccetl.store.location import limit_readings
+from ccetl.store.state import Skipped
+
+OnProgress = Callable[[int, int], None]  # Bytes done, and bytes in all.
+
+
+@dataclass
+class Summary:
+    """What one sync did. `sync --json` prints these fields."""
+
+    files: int = 0
+    bytes: int = 0
+    records: int = 0
+    responses: int = 0
+    tool_calls: int = 0
+    malformed: int = 0
+    repaired: int = 0
+    oversized: int = 0
+    unknown_types: dict[str, int] = field(default_factory=dict)
+    unpriced_models: list[str] = field(default_factory=list)
+    other_files: int = 0
+    excluded_files: int = 0
+    not_logs: dict[str, str] = field(default_factory=dict)
+    errors: list[str] = field(default_factory=list)
+
+
+class Load:
+    """The listing is made at once, and needs no lock.
+
+    Places that `are_named` must each hold a log. With `expects_logs`, one of them must, or must once have.
+    """
+
+    def __init__(
+        self,
+        warehouse: WarehouseFolder,
+        places: Sequence[Path],
+        warn: Warn,
+        *,
+        are_named: bool,
+        expects_logs: bool = True,
+    ) -> None:
+        self._expects_logs = expects_logs
+        self.summary, self.has_logs = Summary(), False
+        self.is_damaged = False
+        self.start_offsets: dict[int, int] = {}  # Where the new bytes of each file begin.
+        self._warehouse, self._warn, self._are_named = warehouse, warn, are_named
+        self._exclude, self._tally = warehouse.config().exclude, Tally()
+        self._places = places
+        self._list()
+        self._skipped: Skipped | None = None  # Set once a next load of the same listing would have nothing to do.
+
+    def places_with_files(self) -> list[Path]:
+        return [place for place, paths in self._listing.paths_by_source.items() if paths]
+
+    def is_idle(self, generation: Generation) -> bool:
+        """It reads no cursor, so that it is as quick in the tenth year as in the first month."""
+        settled = self._warehouse.state().settled
+        if not settled or settled["digest"] != self._digest(generation):
+            return False
+        if self._are_named and not all(self._listing.paths_by_source.values()):
+            return False
+        self.summary, self.has_logs = Summary(**settled["skipped"]), True
+        return True
+
+    def run(
+        self, generation: Generation, on_progress: OnProgress, jobs: int, labels: dict[Path, str] | None = None
+    ) -> None:
+        """Under the lock. A place with no label in `labels` keeps the one that it has had."""
+        if self._listed_after != _head_of(generation):  # An older listing would make a file seem to have shrunk.
+            self._list()
+        # The listing and the cursors are gone by the time that resolving needs the memory.
+        listing, self._listing = self._listing, Listing()
+        cursors = list(generation.cursors().values())
+        plan = Planner(cursors, "", self._exclude, generation.forgotten).plan(listing.files.values())
+        self._label(plan, listing, cursors, labels or {})
+        skipped = Skipped(other_files=plan.other_files, excluded_files=plan.excluded_files, not_logs=plan.not_logs)
+        self.summary = Summary(**skipped)
+        self.start_offsets = {task.cursor.file_id: task.cursor.offset for task in plan.tasks}
+        is_settled = self._check_sources(listing, plan, cursors)
+        try:
+            is_settled &= self._store(plan, generation, jobs, on_progress)
+        finally:
+            self._count()
+        for guess in listing.guesses:
+            self._warn(guess)
+        for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
+            self.summary.errors.append(f"Could not read {path}: {reason}.")
+        # A nightly job is the only one who looks, and may be in time to load the lost logs again.
+        if damage := next(structural_damage(generation, is_thorough=False), None):
+            self.is_damaged = True
+            self.summary.errors.append(str(DamageError(damage)))
+        if stored := excluded_files(self._exclude, cursors):
+            self._warn(f"{counted(len(stored), 'file')} of excluded projects were stored before. See `ccetl forget`.")
+        self._skipped = skipped if is_settled else None
+
+    def settle(self, generation: Generation) -> None:
+        """Under the lock, and last."""
+        if self._skipped is not None and not self.summary.errors:
+            self._warehouse.remember(settled={"digest": self._digest(generation), "skipped": self._skipped})
+
+    def _list(self) -> None:
+        root = self._warehouse.root
+        self._listed_after = _head_of(self._warehouse.generation()) if self._warehouse.generation_folders() else ""
+        self._listing: Listing = list_files(self._places, skip=root)
+        self._listing.files |= list_files([limit_readings(root)], skip=root).files
+        self._inputs = _digest_of(self._listing, self._exclude)
+
+    def _digest(self, generation: Generation) -> str:
+        """Changes whenever a load could have anything to do."""
+        return f"{self._inputs} {_head_of(generation)}"
+
+    def _label(self, plan: Plan, listing: Listing, cursors: list[Cursor], labels: dict[Path, str]) -> None:
+        new = {task.cursor.path for task in plan.tasks if not task.cursor.source}
+        by_path = dict.fromkeys(new, self._warehouse.default_source())
+        for place in sorted(listing.paths_by_source, key=lambda place: len(real_path(place))):  # The innermost wins.
+            paths = new.intersection(listing.paths_by_source[place])
+            if paths and (label := labels.get(place) or label_of(place, listing.paths_by_source, cursors)):
+                by_path |= dict.fromkeys(paths, label)
+        plan.tasks = [
+            task if task.cursor.source else task._replace(cursor=task.cursor._replace(source=by_path[task.cursor.path]))
+            for task in plan.tasks
+        ]
+
+    def _store(self, plan: Plan, generation: Generation, jobs: int, on_progress: OnProgress) -> bool:
+        """Returns whether every file was as the plan had seen it."""
+        total, is_stale = sum(task.new_bytes for task in plan.tasks), False
+        if plan.tasks:
+            on_progress(0, total)
+        for loaded in run_tasks(plan.tasks, self._warehouse.scratch, jobs):
+            if loaded.staged:
+                generation.commit(loaded.staged)
+            self._tally.add(loaded.tally)
+            plan.unreadable |= loaded.unreadable
+            is_stale |= loaded.is_stale
+            on_progress(self._tally.bytes, total)
+        return not is_stale
+
+    def _check_sources(self, listing: Listing, plan: Plan, cursors: list[Cursor]) -> bool:
+        """Finding nothing is an error, unless the place has given logs before. Returns whether all have some."""
+        known = set(self._warehouse.state().sources)
+        barren, emptied = [], []
+        for place, paths in listing.paths_by_source.items():
+            root = real_path(place)
+            if not plan.logs.isdisjoint(paths):
+                known.add(root)
+                self.has_logs = True
+            elif root in known or any(f"{cursor.path}/".startswith(f"{root}/") for cursor in cursors if cursor.is_log):
+                emptied.append(place)
+            elif root not in listing.unreadable and plan.unreadable.keys().isdisjoint(paths):
+                barren.append(place)
+        self._warehouse.remember(sources=sorted(known))
+        if not self._expects_logs:
+            return self.has_logs
+        if self._are_named or not (self.has_logs or emptied):
+            self.summary.errors += [explain_no_logs(place) for place in barren]
+        if self._are_named or not self.has_logs:
+            for place in emptied:
+                self._warn(f"{place} has no logs any more. What was loaded from it is kept.")
+            return not emptied
+        return True
+
+    def _count(self) -> None:
+        tally, summary = self._tally, self.summary
+        summary.files, summary.bytes, summary.records = len(tally.file_ids), tally.bytes, tally.records
+        summary.malformed, summary.repaired = tally.statuses["malformed"], tally.statuses["repaired"]
+        summary.oversized, summary.unknown_types = (
+            tally.statuses["oversized"],
+            dict(sorted(tally.unknown_types.items())),
+        )
+
+
+def _head_of(generation: Generation) -> str:
+    last = generation.live_batches()[-1].last
+    return f"{generation.root.name} {last}" if last else ""
+
+
+def _digest_of(listing: Listing, exclude: tuple[str, ...]) -> str:
+    """A place with no file does not count, so that a sync and a question agree."""
+    places = sorted(str(place) for place, paths in listing.paths_by_source.items() if paths)
+    files = sorted(map(tuple, listing.files.values()))  # Plain tuples print several times faster.
+    return xxh3_128_hexdigest(ascii((places, files, listing.unreadable, listing.guesses, exclude)).encode())
