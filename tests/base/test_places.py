@@ -46,7 +46,8 @@ def test_cowork_is_found_but_not_the_work_of_its_sessions(scratch_environment, p
     user = scratch_environment / app / "local-agent-mode-sessions/org/user"
     for session in ("agent/local_b", "local_a", "local_a/outputs/clone"):
         (user / session / ".claude/projects").mkdir(parents=True)
-    assert usual_places() == [scratch_environment / ".claude", user / "agent/local_b/.claude", user / "local_a/.claude"]
+    cowork = [user / "agent/local_b/.claude", user / "local_a/.claude"]
+    assert usual_places() == [scratch_environment / ".claude", *cowork, scratch_environment / ".codex"]
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_a_sync_that_is_cut_short_leaves_one_too(home, monkeypatch, fault, code,
     def fail(*arguments, **options):
         raise fault
 
-    monkeypatch.setattr("ccetl.jobs.sync.list_files", fail)
+    monkeypatch.setattr("ccetl.jobs.loading.list_files", fail)
     home.run("sync", code=code)
     (sync,) = read_sync_log(home.warehouse)
     assert (sync.outcome, sync.error[: len(error)]) == (outcome, error)

@@ -67,7 +67,7 @@ class Load:
         self.start_offsets: dict[int, int] = {}  # Where the new bytes of each file begin.
         self._warehouse, self._warn, self._are_named = warehouse, warn, are_named
         self._exclude, self._tally = warehouse.config().exclude, Tally()
-        self._places = places
+        self._places, self._listing, self._listed_after, self._inputs = places, Listing(), "", ""
         self._list()
         self._skipped: Skipped | None = None  # Set once a next load of the same listing would have nothing to do.
 
@@ -123,7 +123,7 @@ class Load:
     def _list(self) -> None:
         root = self._warehouse.root
         self._listed_after = _head_of(self._warehouse.generation()) if self._warehouse.generation_folders() else ""
-        self._listing: Listing = list_files(self._places, skip=root)
+        self._listing = list_files(self._places, skip=root)
         self._listing.files |= list_files([limit_readings(root)], skip=root).files
         self._inputs = _digest_of(self._listing, self._exclude)
 

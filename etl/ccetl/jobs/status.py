@@ -16,7 +16,7 @@ from ccetl.base.config import Config
 from ccetl.base.errors import CcetlError, DamageError, message_of
 from ccetl.base.host.paths import real_path
 from ccetl.base.wording import age_in_words
-from ccetl.formats.registry import CLIENTS
+from ccetl.formats.registry import CLIENTS, usual_places
 from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.schedule import manage
@@ -189,8 +189,10 @@ def _read_sources(
 
 
 def _places(warehouse: WarehouseFolder, scheduled: list[Path]) -> list[Path]:
-    """What a question or the nightly job would read. Before the first sync, that is the usual places."""
-    places = [*own_sources(warehouse), *scheduled] or sources_in_force([], warehouse)
+    """What a plain sync or the nightly job would read. The usual places count unless this is for other logs."""
+    places = [*own_sources(warehouse), *scheduled]
+    if not places or not set(map(real_path, usual_places())).isdisjoint(map(real_path, places)):
+        places += sources_in_force([], warehouse)
     known = {*warehouse.state().sources, *map(real_path, warehouse.config().sources)}
     return [Path(place) for place in dict.fromkeys(map(real_path, places)) if place in known or os.path.exists(place)]
 

@@ -35,20 +35,13 @@ def compress(path):
     return packed
 
 
-def test_the_folder_is_read_only_when_named_and_only_for_its_logs(home, codex):
+def test_the_folder_is_a_usual_place_and_is_read_only_for_its_logs(home, codex):
     home.write(chat())
     path = talk().write(codex)
     (home.projects / path.name).write_bytes(path.read_bytes())
     home.run("sync")
-    assert "Codex's folder, which is read only when it is named" in home.run("sync", home.root).err
-    assert home.column("select distinct client from stored.files") == ["claude-code"]
-    assert f"{codex.as_posix()} is Codex's folder" in json.loads(home.run("status", "--json").out)["notes"][-1]
-
-    (home.warehouse.root / "config.toml").write_text('sources = ["~/.codex"]')
-    home.run("sync")
     assert home.column("select distinct path from stored.files where client = 'codex'") == [path.as_posix()]
     assert home.rows("select count(*) from events where session_id = 'canary'") == [(0,)]
-    assert "Codex" not in home.run("status").out
 
 
 def test_a_rollout_can_grow_move_be_compressed_and_be_rewritten(home, codex, monkeypatch):

@@ -10,6 +10,7 @@ from ccetl.model.query.library import cached_tables
 from ccetl.store.cache import Cache
 from ccetl.store.folder import WarehouseFolder
 from faults import Killed, dying_at
+from histories import chat
 from tangle import tangled_files
 
 pytestmark = pytest.mark.resolving
@@ -47,8 +48,7 @@ def test_neither_the_cutting_nor_the_order_of_loads_nor_a_kill_changes_a_row(hom
     chance.shuffle(steps)
     home.warehouse.make_folder()
     (home.warehouse.root / "config.toml").write_text("sources = ['~/.claude/projects']")
-    put(home, steps[0], b"")
-    home.sync()
+    home.sync(chat("first"))
     monkeypatch.delenv("CCETL_NO_SYNC")
     loads = [home.sync, lambda: home.run("report", "daily_usage"), lambda: home.run("report", "sessions")]
     for number, name in enumerate(steps, 1):

@@ -1,11 +1,13 @@
 """Opens a file for what it holds. A log that its client has compressed is stored as it was before."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
 from ccetl.base.host.paths import native
+from ccetl.formats.registry import share_at
 
 # The one file that was last left half read, by path and time. Unpacking it for each piece would be quadratic.
 _unfinished: dict[tuple[str, int], BinaryIO] = {}
@@ -14,6 +16,9 @@ _unfinished: dict[tuple[str, int], BinaryIO] = {}
 @contextmanager
 def open_content(path: str, *, is_compressed: bool, keep: bool = False) -> Iterator[BinaryIO]:
     """With `keep`, a compressed file stays unpacked for the next call, unless it was read to its end."""
+    if (share := share_at(path)) is not None:
+        yield io.BytesIO(share)
+        return
     with open(native(path), "rb") as file:
         if not is_compressed:
             yield file

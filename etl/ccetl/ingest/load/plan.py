@@ -120,7 +120,7 @@ class Planner:
             placement = placements.get(client_named(cursor.client))
             if not (placement and cursor.size and placement.session_id in (None, cursor.session_id)):
                 continue
-            if not os.path.lexists(native(cursor.path)) and _continues(file, found, cursor):
+            if _has_gone(cursor.path) and _continues(file, found, cursor):
                 namesakes.remove(cursor)
                 return cursor._replace(path=found.path, relative_path=placement.relative_path)
         return None
@@ -130,6 +130,10 @@ def _is_loaded(found: Found, known: Cursor) -> bool:
     if known.mtime_ns != found.mtime_ns:
         return False
     return known.size == found.size or (known.is_log and client_named(known.client).is_compressed(found.path))
+
+
+def _has_gone(path: str) -> bool:
+    return not (os.path.lexists(native(path)) or os.path.lexists(native(path.rpartition("#")[0])))
 
 
 def _plain_name(path: str) -> str:

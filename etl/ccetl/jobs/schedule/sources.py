@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.host.paths import native, real_path
+from ccetl.formats.client import Client
 from ccetl.formats.registry import CLIENTS, explain_no_logs
 from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
@@ -24,15 +25,26 @@ def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Wa
         failing, named = barren, list(places) if are_typed else []
     else:
         fruitful = [place for place in places if place not in barren]
+        fruitful = [place for place in fruitful if set(fruitful).isdisjoint(place.parents)]
         failing = [] if fruitful else list(places[:1])
         # A scheduler lacks the shell's variables. And sync fails on a named place that has never given a log.
-        named = fruitful + failing if any(client.configured_places() for client in CLIENTS.values()) else []
+        named = fruitful + failing if any(map(_is_moved, CLIENTS.values())) else []
         for place in barren:
-            if named and place not in named:
+            if named and place not in named and not _is_default(place):
                 warn(f"{explain_no_logs(place)} It is left out of the job.")
     for place in failing:
         warn(f"{explain_no_logs(place)} The job will fail until there is a log.")
     return list(dict.fromkeys(named))
+
+
+def _is_moved(client: Client) -> bool:
+    """Whether a variable has it keep its logs elsewhere, or in fewer places, than a scheduler would look."""
+    configured = client.configured_places()
+    return bool(configured) and (configured != client.default_places() or bool(client.session_roots()))
+
+
+def _is_default(place: Path) -> bool:
+    return any(place in client.default_places() for client in CLIENTS.values() if not _is_moved(client))
 
 
 def places_read_by(job: Job, warehouse: WarehouseFolder) -> list[Path]:
