@@ -11,32 +11,6 @@ with origins as (
     group by all
 ),
 
-mentions as (
-    select
-        session_id,
-        position,
-        kind = 'repository' as is_checkout,
-        -- A URL in any of git's spellings, or owner/name.
-        regexp_extract(
-            detail ->> 'repository',
-            '^(?:(?:[\w+]+://(?:[^/@]*@)?|[^/@]+@)([^/:]+)(?::\d+/|[:/]))?(.+?)(?:\.git)?/?$',
-            ['host', 'name']
-        ) as remote,
-        regexp_extract(detail ->> 'url', '://([^/:]+)', 1) as link_host
-    from _notes
-    where kind in ('pull_request', 'repository') and (detail ->> 'repository') is not null
-),
-
--- A session can also open a pull request in a dependency, so its first one counts.
-remotes as (
-    select
-        session_id,
-        arg_min(remote['name'], (not is_checkout, position)) as remote,
-        arg_min(lower(coalesce(nullif(remote['host'], ''), link_host, '')), (not is_checkout, position)) as remote_host
-    from mentions
-    group by all
-),
-
 projects as (
     select
         session_id,
@@ -77,6 +51,6 @@ select
     not cut.is_home
     and (cut.own_origin is not null or regexp_matches(cut.path, '\.claude[/\\]worktrees[/\\].')) as has_worktrees,
     remotes.remote,
-    nullif(remotes.remote_host, '') as remote_host
+    remotes.remote_host
 from cut
-left join remotes on cut.session_id = remotes.session_id
+left join _session_remotes as remotes on cut.session_id = remotes.session_id

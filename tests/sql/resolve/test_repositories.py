@@ -1,4 +1,5 @@
 from builders import Log
+from rollouts import Rollout
 
 # Each session's folder, what its log says, and its repository.
 PLACES = [
@@ -71,3 +72,35 @@ def test_folders_of_one_repository_add_up_and_namesakes_stay_apart(home):
 
     home.run("forget", "--project", "C:\\work\\app", "--yes")
     assert home.column("select session_id from sessions where project like '%work_app%'") == ["s17"]
+
+
+# Each remote, and the name that it gives. With none, the repository is the session's folder.
+REMOTES = {
+    "git@github.com:ada/shop.git": "ada/shop",
+    "github-work:ada/shop.git": "ada/shop",
+    "git@github.com-work:ada/shop": "ada/shop",
+    "ssh://git@ssh.github.com:443/ada/shop.git/": "ada/shop",
+    "https://github.com/ada/shop.git?token=a@b/c/d": "ada/shop",
+    "https://ada:pa/ss@wo?rd/x@github.com/ada/shop#main": "ada/shop",
+    "https://git.example/group/team/app.git": "group/team/app",
+    "git@git.example:group/team/app.git": "group/team/app",
+    "file:///home/ada/clients/acme/app": None,
+    "nas:/home/ada/acme/b": None,
+    "nas:clients/acme/b": None,
+    "ada@nas:~/b": None,
+    "ssh://ada@nas/home/ada/r": None,
+    "/srv/r.git": None,
+    "clients/acme": None,
+    "C:/repos/app": None,
+    "\\\\nas\\repos\\app": None,
+}
+
+
+def test_a_remote_names_a_repository_only_as_a_forge_does(home):
+    for number, remote in enumerate(REMOTES):
+        rollout = Rollout(cwd=f"/w/{number:02}", git={"repository_url": remote})
+        rollout.ask("Go")
+        rollout.write(home.root / ".codex")
+    home.run("sync", home.root / ".codex")
+    names = home.column("select nullif(repository, project) from sessions order by project")
+    assert dict(zip(REMOTES, names, strict=True)) == REMOTES
