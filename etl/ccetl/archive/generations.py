@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from ccetl.archive.holdings import Holding, leftovers
+from ccetl.archive.masking import MaskedBytes
 from ccetl.archive.proof import unheld
 from ccetl.archive.recovery import take_in_all
-from ccetl.archive.replay import replay_all
+from ccetl.archive.replay import replay, replay_all, unread
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import DamageError
 from ccetl.store.charter import Forgotten
@@ -25,22 +26,26 @@ class Draft:
         tombstones = self._old.forgotten | (forgetting or Forgotten())
         for holding in others:
             tombstones |= holding.forgotten
-        self._new = self._into.draft_generation(tombstones)
-        replay_all(stored, stored.cursors.keys() - (forgetting.file_ids if forgetting else ()), self._new, scratch)
+        self.new = self._into.draft_generation(tombstones)
+        staying = stored.cursors.keys() - (forgetting.file_ids if forgetting else ())
+        masked = MaskedBytes(stored, staying, tombstones.masks - self._old.forgotten.masks, scratch)
+        replay_all(stored, staying - masked.changed, self.new, scratch)
+        starts = [unread(file) for file in masked.cursors.values() if file.file_id in masked.changed]
+        replay(masked, starts, self.new.commit, scratch)
         # Damaged files, and batches with no marker, are tried again with the help of the other copies.
         retried = [Holding(self._old.root)] if stored.damage() or any(self._old.unmarked_batches()) else []
-        self.recovered = take_in_all(self._old, [*retried, *others], self._new, scratch)
-        self.losses = losses(warehouse, stored, lambda states: unheld(states, self._new))
+        self.recovered = take_in_all(self._old, [*retried, *others], self.new, scratch)
+        self.losses = losses(warehouse, stored, lambda states: unheld(states, self.new))
 
     def adopt(self, *, accept_loss: bool = False) -> Generation:
         """Read it back, and only then make it current."""
         if self.losses and not accept_loss:
             raise DamageError(self.losses[0])
-        copy = StoredBytes(self._new)
+        copy = StoredBytes(self.new)
         copy.read_all()
         copy.check()
-        self._new.record_lineage(self._old)
-        return self._into.adopt(self._new)
+        self.new.record_lineage(self._old)
+        return self._into.adopt(self.new)
 
 
 def losses(

@@ -1,11 +1,13 @@
 """The one rule for deleting: a copy goes only when its bytes have been read back from a sound current generation."""
 
-import zlib
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from ccetl.archive.assembly import Assembly, checksums
 from ccetl.archive.holdings import Holding
-from ccetl.archive.stored_bytes import Piece, StoredBytes
+from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import structural_damage
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor
@@ -37,24 +39,16 @@ def unheld(states: Iterable[Cursor], generation: Generation) -> Iterator[Cursor]
             yield state
 
 
-def checksums(pieces: Iterable[Piece], lengths: dict[int, set[int]]) -> dict[tuple[int, int], int]:
-    """The CRC of each file's first so many bytes, by id and length. Each file's pieces must come in order."""
-    sums = {(file_id, 0): 0 for file_id in lengths}
-    ahead = {file_id: sorted(lengths[file_id] - {0}, reverse=True) for file_id in lengths}
-    running = dict.fromkeys(lengths, 0)
-    for file_id, offset, data in pieces:
-        view = memoryview(data)
-        while ahead[file_id] and (length := ahead[file_id][-1]) <= offset + len(view):
-            sums[file_id, length] = running[file_id] = zlib.crc32(view[: length - offset], running[file_id])
-            view, offset = view[length - offset :], ahead[file_id].pop()
-        running[file_id] = zlib.crc32(view, running[file_id])
-    return sums
-
-
-def holds_more(holding: Holding, generation: Generation) -> bool:
-    """An order to forget is worth keeping too."""
-    has_tombstones = holding.forgotten | generation.forgotten != generation.forgotten
-    return has_tombstones or next(unheld(holding.states, generation), None) is not None
+def holds_more(holding: Holding, generation: Generation, scratch: Path | None = None) -> bool:
+    """An order to forget is worth keeping too. Text that has since been masked is not."""
+    if generation.forgotten | holding.forgotten != generation.forgotten:
+        return True
+    lacked, masks = unheld(holding.states, generation), generation.forgotten.masks
+    if not masks:
+        return next(lacked, None) is not None
+    with tempfile.TemporaryDirectory(prefix="ccetl-", dir=scratch) as folder:
+        whole = Assembly(states := list(lacked), holding.pieces, masks, Path(folder)).whole
+    return len(whole) < len(states) or next(unheld(whole.values(), generation), None) is not None
 
 
 def release(warehouse: WarehouseFolder, holdings: Sequence[Holding]) -> list[Holding]:
@@ -63,7 +57,10 @@ def release(warehouse: WarehouseFolder, holdings: Sequence[Holding]) -> list[Hol
     Files in them that cannot be accounted for go to `set-aside/` instead.
     """
     generation = warehouse.generation()
-    kept = [holding for holding in holdings if not warehouse.owns(holding.root) or holds_more(holding, generation)]
+    if holdings:
+        disk.make_folder(warehouse.scratch)
+    kept = [one for one in holdings if not warehouse.owns(one.root) or holds_more(one, generation, warehouse.scratch)]
+    disk.delete(warehouse.scratch)
     if len(kept) == len(holdings) or next(structural_damage(generation), None):
         return list(holdings)
     disk.barrier(generation.root)

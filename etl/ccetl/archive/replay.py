@@ -51,7 +51,7 @@ def _replay_share(
 
 def unread(cursor: Cursor) -> Cursor:
     """The same file, with nothing of it stored. Until it is whole again, no sync can take it for unchanged."""
-    return cursor._replace(size=0, offset=0, checksum=0, fingerprint=0, mtime_ns=0, carry="", revision=0)
+    return cursor._replace(size=0, offset=0, checksum=0, mtime_ns=0, carry="", revision=0)
 
 
 @without_garbage_collection()
@@ -88,7 +88,6 @@ def replay(stored: Source, starts: Collection[Cursor], on_staged: Callable[[Stag
                     path=file.path,
                     relative_path=file.relative_path,
                     is_current=cursor.is_current and file.is_current,
-                    fingerprint=file.fingerprint,
                     mtime_ns=file.mtime_ns,
                 )
             )

@@ -47,6 +47,16 @@ class StoredBytes:
             if (size, checksum) != (self.cursors[file_id].size, self.cursors[file_id].checksum):
                 self.short_files[file_id] = size
 
+    def windows(self, file_ids: Collection[int], overlap: int) -> Iterator[tuple[Cursor, int, bytes]]:
+        """As `chunks`, for a search: one that ends in mid-line has its last `overlap` bytes repeated by the next."""
+        ends: dict[int, bytes] = {}
+        for file, offset, data in self.chunks(file_ids):
+            before = ends.pop(file.file_id, b"")
+            window = before + data
+            if offset + len(data) < file.size and not (file.is_log and data.endswith(b"\n")):
+                ends[file.file_id] = window[-overlap:]
+            yield file, offset - len(before), window
+
     def read_all(self) -> None:
         for _ in self.chunks(self.cursors):
             pass

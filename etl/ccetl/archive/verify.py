@@ -80,8 +80,8 @@ def _survey(warehouse: WarehouseFolder, stored: StoredBytes) -> tuple[list[str],
                 continue
             if files := {state.file_id for state in assembly.whole}:
                 problems.append(f"{holding.root} holds bytes of {counted(len(files), 'file')} that the tables lack")
-            elif holding.forgotten | generation.forgotten != generation.forgotten:
-                problems.append(f"{holding.root} lists sessions as forgotten that {generation.root.name} does not")
+            elif generation.forgotten | holding.forgotten != generation.forgotten:
+                problems.append(f"{holding.root} lists something as forgotten that {generation.root.name} does not")
             else:
                 notes.append(f"No view reads {holding.root}. A rebuild would gain nothing from it.")
     return problems, notes, recoverable

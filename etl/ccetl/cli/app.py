@@ -25,7 +25,7 @@ _PANELS = {
     "In Claude Code": ["statusline", "skill"],
     "Share": ["dashboard", "export"],
     "Nightly": ["status", "schedule"],
-    "Archive": ["verify", "rebuild", "restore", "forget", "merge"],
+    "Archive": ["verify", "rebuild", "restore", "secrets", "forget", "merge"],
 }
 _QUESTIONS = ("Ask", "Share")
 

@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass
 
+from ccetl.archive.masking import MaskedBytes
 from ccetl.archive.replay import replay, unread
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import left_out, structural_damage
@@ -29,30 +30,32 @@ def merge(warehouse: WarehouseFolder, other: WarehouseFolder, warn: Warn) -> Mer
         raise UsageError(f"{other.root} is this warehouse. Name the other one.")
     if not other.generation_folders():
         raise CcetlError(f"{other.root} is no warehouse. To load a folder of logs, use `ccetl sync`.")
-    theirs = StoredBytes(other.last_generation())
-    _refuse_if_damaged(other, [*structural_damage(theirs.generation, is_thorough=False), *theirs.damage()])
-    for remark in left_out(other, theirs.generation):
+    stored = StoredBytes(other.last_generation())
+    _refuse_if_damaged(other, [*structural_damage(stored.generation, is_thorough=False), *stored.damage()])
+    for remark in left_out(other, stored.generation):
         warn(remark)
     warehouse.make_folder()
     with warehouse.lock(warn):
         generation = prepare_for_writing(warehouse, warn)
         ours, forgotten = generation.cursors(), generation.forgotten
+        differing = [file.file_id for file in stored.cursors.values() if _has_news(file, ours.get(file.file_id))]
+        theirs = MaskedBytes(stored, differing, forgotten.masks, warehouse.scratch)
         news = [file for file in theirs.cursors.values() if _has_news(file, ours.get(file.file_id))]
-        excluded = excluded_files(warehouse.config().exclude, news, theirs.cursors.values())
+        excluded = excluded_files(warehouse.config().exclude, news, stored.cursors.values()) | forgotten.among(news)
         starts = {
             file.file_id: ours.get(file.file_id) or unread(file)._replace(is_merged=True)
             for file in news
-            if file.file_id not in excluded and not forgotten.includes(file)
+            if file.file_id not in excluded
         }
         skipped = len(news) - len(starts)
         diverged = [starts.pop(file_id) for file_id in _diverged(theirs, starts)]
-        _refuse_if_damaged(other, theirs.damage())
+        _refuse_if_damaged(other, stored.damage())
         tally = replay(theirs, starts.values(), generation.commit, warehouse.scratch)
         finish_writing(warehouse, warn, news=News(warehouse.prices))
-        _refuse_if_damaged(other, theirs.damage())
+        _refuse_if_damaged(other, stored.damage())
     errors = [
         f"{file.path} has grown differently in the two warehouses, one of which is a copy of the other. "
-        "Restore it from the other one, and sync that file."
+        "If text was forgotten there, forget it here too. Otherwise restore the file from there, and sync it."
         for file in diverged
     ]
     sources = sorted({file.source for file in starts.values()})
@@ -68,7 +71,7 @@ def _has_news(theirs: Cursor, ours: Cursor | None) -> bool:
     return was_moved or theirs.checksum != ours.checksum or (ours.is_current and not theirs.is_current)
 
 
-def _diverged(theirs: StoredBytes, starts: dict[int, Cursor]) -> list[int]:
+def _diverged(theirs: MaskedBytes, starts: dict[int, Cursor]) -> list[int]:
     """The files that do not begin with what we have of them. Reading them also finds damage before any commit."""
     checksums = dict.fromkeys(starts, 0)
     for file, offset, data in theirs.chunks(starts):

@@ -20,7 +20,7 @@ def made_readable(warehouse: WarehouseFolder, warn: Warn) -> WarehouseFolder:
     for folder in warehouse.generation_folders()[:-1]:
         if not generation.was_made_from(folder):
             warn(f"No view reads {folder}. `ccetl verify` says whether it holds logs that the tables lack.")
-    if generation.format == FORMAT and not warehouse.lost_markers(generation):
+    if generation.format == FORMAT and not (warehouse.lost_markers(generation) or warehouse.half_forgotten()):
         return warehouse
     try:
         with warehouse.lock(warn):

@@ -123,6 +123,8 @@ def _read_safety(status: Status, warehouse: WarehouseFolder) -> None:
     if damage := catalog_damage(warehouse):
         status.problems.append(damage)
     status.problems += [f"{unread}. {WAY_BACK}" for unread in unread_in(warehouse, generation)]
+    for folder in warehouse.half_forgotten():
+        status.problems.append(f"{folder} still holds what was forgotten. Run `ccetl sync` to delete it.")
     for folder in warehouse.side_folders():
         if folder not in warehouse.generation_folders():
             status.notes.append(f"No view reads {folder}. `ccetl verify` says whether it holds more than the tables.")

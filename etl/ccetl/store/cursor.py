@@ -23,7 +23,6 @@ class Cursor(NamedTuple):
     size: int = 0  # Bytes stored.
     offset: int = 0  # Bytes turned into rows. The rest is an unfinished last line.
     checksum: int = 0  # CRC-32 of all the bytes stored.
-    fingerprint: int = 0  # A hash of the first and the last of them, to see whether a file has only grown.
     mtime_ns: int = 0
     carry: str = ""  # The parser's state at `offset`.
     client: str = "claude-code"  # Format 1 knew no other.
@@ -38,6 +37,10 @@ class Cursor(NamedTuple):
     @property
     def name(self) -> str:
         return self.path.rpartition("/")[2]
+
+    @property
+    def is_json(self) -> bool:
+        return self.is_log or self.path.endswith((".json", ".jsonl"))
 
 
 def new_file_id() -> int:

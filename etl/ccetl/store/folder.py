@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import socket
 import time
 from collections.abc import Callable, Sequence
@@ -23,6 +24,7 @@ from ccetl.store.locking import exclusive
 from ccetl.store.state import State, all_checked, read_state
 
 _GENERATION_NAME = re.compile(r"gen-(\d+)")
+_PASSING_KEY = secrets.token_hex(16)  # For a warehouse that has no key and cannot be given one.
 _MADE_BY_HAND = {"config.toml", "prices.csv", "views", STATUS_LINE_FOLDER, "lost+found", "desktop.ini"}
 
 
@@ -79,6 +81,12 @@ class WarehouseFolder:
         root = self.stand_in or self.root
         numbered = [(int(match[1]), name) for name in _names_in(root) if (match := _GENERATION_NAME.fullmatch(name))]
         return [root / name for _, name in sorted(numbered) if (root / name).is_dir()]
+
+    def half_forgotten(self) -> list[Path]:
+        """Older generations that a `forget` would have deleted, had it not been killed after its switch."""
+        *older, current = self.generation_folders() or [self.root]
+        now = Generation(current)
+        return [old for old in older if now.was_made_from(old) and Generation(old).forgotten != now.forgotten]
 
     def aside_folders(self) -> list[Path]:
         return [self.set_aside / name for name in _names_in(self.set_aside) if not name.startswith(".")]
@@ -146,6 +154,7 @@ class WarehouseFolder:
         # What is known of a generation that once had this name is not true of the new one.
         committed = {known: last for known, last in self.state().committed.items() if known != name}
         self.remember(committed=committed, checked=all_checked(name))
+        self.key()
         disk.barrier(self.root)
         disk.rename(draft.root, self.root / name)
         return self.generation()
@@ -158,6 +167,17 @@ class WarehouseFolder:
         before = self.state()
         if (after := replace(before, **facts)) != before:
             disk.overwrite(self.root / "state.json", orjson.dumps(after, option=orjson.OPT_INDENT_2))
+
+    def key(self) -> str:
+        """Goes into the ids that stand for paths and secrets, so that no one else can confirm a guess at one."""
+        path = self.root / "ids.key"
+        with suppress(FileNotFoundError):
+            if saved := path.read_text(encoding="ascii", errors="ignore").strip():
+                return saved
+        with suppress(OSError):
+            disk.overwrite(path, secrets.token_hex(16).encode())
+            return path.read_text(encoding="ascii")
+        return _PASSING_KEY
 
     def default_source(self) -> str:
         """The host name when the warehouse was first used, since a laptop's changes with its network."""

@@ -54,6 +54,7 @@ class State:
     watched: list[str] = field(default_factory=list)  # The usual places that a plain sync looked in, logs or none.
     home: str | None = None  # Where it was last synced. A copy of it is somewhere else.
     exports: list[str] = field(default_factory=list)
+    pages: list[str] = field(default_factory=list)  # Dashboards that were written with text.
     committed: dict[str, int] = field(default_factory=dict)  # A generation's last batch, by its folder's name.
     settled: Settled | None = None
     catalog: Installed | None = None

@@ -58,7 +58,10 @@ summed as (
 )
 
 select
-    *,
-    _in_scope(null, project, session_id, ended_at) as is_in_scope
+    summed.*,
+    sessions.lead_session_id,
+    _in_scope(null, summed.project, summed.session_id, summed.ended_at)
+    and ($before::timestamptz is null or summed.ended_at < $before::timestamptz) as is_chosen
 from summed
-order by ended_at, session_id
+left join resolved.sessions as sessions on summed.session_id = sessions.session_id
+order by summed.ended_at, summed.session_id

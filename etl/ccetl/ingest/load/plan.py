@@ -1,6 +1,7 @@
 """Compares the files on disk with the cursors, and decides what to read."""
 
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,9 +15,11 @@ from ccetl.formats.sniff import NotALogError, Utf16Error, author_of, read_openin
 from ccetl.ingest.discover import Found, unless_deleted
 from ccetl.ingest.load.content import open_content, size_of
 from ccetl.ingest.load.exclusion import excluded_files
-from ccetl.ingest.load.reader import Task, has_only_grown, is_unchanged
+from ccetl.ingest.load.reader import Task, fingerprint_of
 from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor, new_file_id
+
+_READ_BYTES = 4 << 20
 
 Placements = dict[Client, Placement]  # What each client makes of one path. The likeliest comes first.
 
@@ -57,11 +60,8 @@ class Planner:
             except OSError as error:
                 plan.unreadable |= unless_deleted(found.path, error)
         excluded = excluded_files(self._exclude, (task.cursor for task in plan.tasks), self._by_path.values())
-        wanted = [
-            task
-            for task in plan.tasks
-            if task.cursor.file_id not in excluded and not self._forgotten.includes(task.cursor)
-        ]
+        excluded |= self._forgotten.among(task.cursor for task in plan.tasks)
+        wanted = [_with_masked_cwd(task) for task in plan.tasks if task.cursor.file_id not in excluded]
         plan.tasks, plan.excluded_files = wanted, len(plan.tasks) - len(wanted)
         return plan
 
@@ -88,7 +88,7 @@ class Planner:
 
     def _task(self, file: BinaryIO, found: Found, placements: Placements, known: Cursor | None) -> Task:
         replaces = None
-        if known and _continues(file, found, known):
+        if known and self._continues(file, found, known):
             cursor = known
         elif moved := self._moved_here(file, found, placements):
             cursor, replaces = moved, known
@@ -107,7 +107,18 @@ class Planner:
         if cursor.is_log and needs_opening:
             opening = read_opening(file, client_named(cursor.client))
             cursor = cursor._replace(session_id=cursor.session_id or opening.session_id, cwd=opening.cwd)
-        return Task(cursor._replace(mtime_ns=found.mtime_ns), found.size, replaces)
+        cursor = cursor._replace(mtime_ns=found.mtime_ns)
+        return Task(cursor, found.size, fingerprint_of(file, found.size), self._forgotten.masks, replaces)
+
+    def _continues(self, file: BinaryIO, found: Found, cursor: Cursor) -> bool:
+        """Whether the file still begins with all the bytes stored. A side file that changed in any way is a new one."""
+        if found.size < cursor.size or (found.size > cursor.size and not cursor.is_log):
+            return False
+        checksum = 0
+        for start in range(0, cursor.size, _READ_BYTES):
+            end = min(start + _READ_BYTES, cursor.size)
+            checksum = zlib.crc32(self._forgotten.masks.read(file, cursor, start, end, found.size), checksum)
+        return checksum == cursor.checksum
 
     def _new_cursor(self, file: BinaryIO, found: Found, placements: Placements) -> Cursor:
         client, is_log = _identify(file, placements)
@@ -120,10 +131,15 @@ class Planner:
             placement = placements.get(client_named(cursor.client))
             if not (placement and cursor.size and placement.session_id in (None, cursor.session_id)):
                 continue
-            if _has_gone(cursor.path) and _continues(file, found, cursor):
+            if _has_gone(cursor.path) and self._continues(file, found, cursor):
                 namesakes.remove(cursor)
                 return cursor._replace(path=found.path, relative_path=placement.relative_path)
         return None
+
+
+def _with_masked_cwd(task: Task) -> Task:
+    """The opening was read from the file as it is."""
+    return task._replace(cursor=task.cursor._replace(cwd=task.masks.over_text(task.cursor.cwd))) if task.masks else task
 
 
 def _is_loaded(found: Found, known: Cursor) -> bool:
@@ -145,13 +161,6 @@ def _placements(found: Found) -> Placements:
     clients = [CLIENTS[found.client]] if found.client else reversed(CLIENTS.values())
     answers = [(client, client.place_of(found.seen_at, found.root)) for client in clients]
     return dict(sorted(answers, key=lambda answer: -answer[1].role))
-
-
-def _continues(file: BinaryIO, found: Found, cursor: Cursor) -> bool:
-    """Whether the file still begins with the bytes stored. A side file that changed in any way is a new one."""
-    if found.size < cursor.size or not has_only_grown(file, cursor):
-        return False
-    return is_unchanged(file, cursor) if found.size == cursor.size else cursor.is_log
 
 
 def _identify(file: BinaryIO, placements: Placements) -> tuple[Client, bool]:

@@ -1,6 +1,5 @@
 """Reads the new bytes of source files into a staged batch. This is what a worker runs."""
 
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -15,8 +14,9 @@ from ccetl.ingest.load.content import open_content, size_of
 from ccetl.ingest.load.tally import Tally
 from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Staged
+from ccetl.store.masks import Masks
 
-CHECK_BYTES = 4096
+_CHECK_BYTES = 4096
 
 
 class Task(NamedTuple):
@@ -24,6 +24,8 @@ class Task(NamedTuple):
 
     cursor: Cursor
     size: int
+    fingerprint: int  # Shows whether it is still the file that was planned for.
+    masks: Masks
     replaces: Cursor | None = None  # The file that this path held before.
 
     @property
@@ -60,39 +62,23 @@ def load_tasks(tasks: list[Task], scratch: Path) -> Loaded:
         if cursor.size < task.size:
             # A compressed file's time is all that shows it to be loaded, so that is saved with the last piece.
             revision = batch.update(cursor._replace(mtime_ns=0)).revision
-            loaded.unfinished.append(Task(cursor._replace(revision=revision), task.size))
+            loaded.unfinished.append(task._replace(cursor=cursor._replace(revision=revision), replaces=None))
     if batch.cursors:
         loaded.staged, loaded.tally = batch.stage(scratch), batch.tally
     return loaded
-
-
-def has_only_grown(file: BinaryIO, cursor: Cursor) -> bool:
-    return cursor.size == 0 or _fingerprint(file, cursor.size) == cursor.fingerprint
-
-
-def is_unchanged(file: BinaryIO, cursor: Cursor) -> bool:
-    """Reads the whole file. It is for one that was touched but has kept its size, as an edit in place does."""
-    file.seek(0)
-    checksum = 0
-    while data := file.read(1 << 20):
-        checksum = zlib.crc32(data, checksum)
-    return file.tell() == cursor.size and checksum == cursor.checksum
 
 
 def _read_piece(task: Task) -> tuple[Cursor, bytes | None] | None:
     cursor = task.cursor
     is_compressed = cursor.is_log and client_named(cursor.client).is_compressed(cursor.path)
     with open_content(cursor.path, is_compressed=is_compressed, keep=True) as file:
-        if size_of(file) < task.size or not has_only_grown(file, cursor):
+        if size_of(file) < task.size or fingerprint_of(file, task.size) != task.fingerprint:
             return None
         if cursor.revision and not task.new_bytes:
             return cursor, None
         end = _end_of_piece(file, cursor, task.size)
-        file.seek(cursor.offset)
-        data = file.read(end - cursor.offset)
-        if cursor.offset + len(data) < end:
-            return None
-        return cursor._replace(fingerprint=_fingerprint(file, cursor.offset + len(data))), data
+        data = task.masks.read(file, cursor, cursor.offset, end, task.size)
+        return (cursor, data) if cursor.offset + len(data) == end else None
 
 
 def _end_of_piece(file: BinaryIO, cursor: Cursor, size: int) -> int:
@@ -106,9 +92,9 @@ def _end_of_piece(file: BinaryIO, cursor: Cursor, size: int) -> int:
     return min(end, limit)
 
 
-def _fingerprint(file: BinaryIO, size: int) -> int:
-    length = min(size, CHECK_BYTES)
+def fingerprint_of(file: BinaryIO, size: int) -> int:
+    length = min(size, _CHECK_BYTES)
     file.seek(0)
     head = file.read(length)
     file.seek(size - length)
-    return xxh3_64_intdigest(head + file.read(length)) >> 1
+    return xxh3_64_intdigest(head + file.read(length))

@@ -94,3 +94,10 @@ def _manifest(fields: dict[str, Any]) -> Manifest:
         raise ValueError(columns)
     day, sources = date.fromisoformat(fields["exported_on"]), list(map(str, fields["sources"]))
     return Manifest(day, str(fields["prices"]), sources, columns, parts)
+
+
+def may_hold_text(place: str) -> bool:
+    """A bucket is not asked, since that would need the network."""
+    path = Path(place, RECORD)
+    record = parse_record(path.read_bytes()) if "://" not in place and path.is_file() else None
+    return record is None or record.settings.with_text

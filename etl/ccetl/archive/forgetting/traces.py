@@ -4,20 +4,24 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ccetl.archive.holdings import leftovers
+from ccetl.archive.holdings import Holding, leftovers
 from ccetl.formats.registry import client_named
 from ccetl.store import disk
+from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.location import recent_costs
 from ccetl.store.sync_log import read_sync_log, rewrite_sync_log
 
 
-def remove_traces(warehouse: WarehouseFolder, going: Collection[Cursor], staying: Collection[Cursor]) -> None:
+def remove_traces(warehouse: WarehouseFolder, forgotten: Forgotten, files: Collection[Cursor]) -> None:
     """The state and the errors of past syncs give paths, and a path can give a project's name."""
-    words = _names_of(going) - _names_of(staying)
+    staying = [file for file in files if file.file_id not in forgotten.file_ids]
+    words = _names_of(files) - _names_of(staying)
 
     def tells(text: str | None) -> bool:
-        return any(word in (text or "").replace("\\", "/") for word in words)
+        is_named = any(word in (text or "").replace("\\", "/") for word in words)
+        return is_named or forgotten.masks.over_text(text) != text
 
     in_use = {folder for file in staying for folder in _folders_of(file.path)}
     sources = [path for path in warehouse.state().sources if path in in_use or not tells(path)]
@@ -26,6 +30,8 @@ def remove_traces(warehouse: WarehouseFolder, going: Collection[Cursor], staying
     if any(tells(sync.error) for sync in syncs):
         blank = "The message named something that has been forgotten."
         rewrite_sync_log(warehouse, [replace(sync, error=blank) if tells(sync.error) else sync for sync in syncs])
+    if forgotten.file_ids:
+        disk.delete(recent_costs(warehouse.root))  # The next sync works them out again.
     for spill in warehouse.root.glob("spill-*"):  # A killed query leaves it behind.
         disk.delete(spill)
 
@@ -36,9 +42,13 @@ def possible_holders(warehouse: WarehouseFolder) -> list[Path]:
     return [
         path
         for holding in leftovers(warehouse, generation)
-        if holding.unexplained() or any(map(generation.forgotten.includes, holding.states))
+        if holding.unexplained() or _predates(holding, generation.forgotten)
         for path in (holding.paths if holding.root == generation.root else [holding.root])
     ]
+
+
+def _predates(holding: Holding, forgotten: Forgotten) -> bool:
+    return bool(forgotten.masks - holding.forgotten.masks) or any(map(forgotten.includes, holding.states))
 
 
 def _names_of(files: Iterable[Cursor]) -> set[str]:

@@ -1,0 +1,79 @@
+"""Files put together in a scratch folder from pieces in any order, checked, and masked where text is forgotten."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+
+from ccetl.archive.stored_bytes import Piece
+from ccetl.ingest.load.batch import BATCH_BYTES
+from ccetl.store import disk, parts
+from ccetl.store.cursor import Cursor
+from ccetl.store.masks import Masks
+
+Pieces = Callable[[Collection[int]], Iterable[Piece]]  # Gives what it has of those files. A later piece prevails.
+
+
+class Assembly:
+    """`whole` maps each state that checks out to the same state with its forgotten text masked."""
+
+    def __init__(self, states: Collection[Cursor], pieces: Pieces, masks: Masks, scratch: Path) -> None:
+        self.folder = parts.new_folder(scratch)
+        self.cursors: dict[int, Cursor] = {}  # What `chunks` gives: the state to reach, by the id that it is to have.
+        self._origins: dict[int, int] = {}
+        self._masks = masks
+        self.whole: dict[Cursor, Cursor] = {}
+        self._longest: dict[int, Cursor] = {}
+        for file_id, offset, data in pieces({state.file_id for state in states}) if states else ():
+            disk.write_at(self.folder / str(file_id), offset, data)
+        self._check(states)
+
+    def offer(self, state: Cursor, file_id: int) -> None:
+        self.cursors[file_id], self._origins[file_id] = state._replace(file_id=file_id), state.file_id
+
+    def begins_with(self, file: Cursor) -> bool:
+        return self._sums([file], self._masks).get((file.file_id, file.size)) == file.checksum
+
+    def chunks(self, file_ids: Collection[int]) -> Iterator[tuple[Cursor, int, bytes]]:
+        for file_id in file_ids:
+            for _, offset, data in self._read(self._origins[file_id], self.cursors[file_id].size, self._masks):
+                yield self.cursors[file_id], offset, data
+
+    def _check(self, states: Collection[Cursor]) -> None:
+        """The pieces may be from before the masking, from after it, or some of each."""
+        self._longest |= {state.file_id: state for state in sorted(states, key=lambda state: state.size)}
+        plain = self._sums(states, Masks())
+        masked = self._sums(states, self._masks) if self._masks else plain
+        for state in states:
+            key = state.file_id, state.size
+            if state.checksum in (plain.get(key), masked.get(key)):
+                self.whole[state] = state._replace(checksum=masked[key], cwd=self._masks.over_text(state.cwd))
+
+    def _sums(self, states: Iterable[Cursor], masks: Masks) -> dict[tuple[int, int], int]:
+        lengths: dict[int, set[int]] = defaultdict(set)
+        for state in states:
+            lengths[state.file_id].add(state.size)
+        pieces = (piece for file_id in lengths for piece in self._read(file_id, max(lengths[file_id]), masks))
+        return checksums(pieces, lengths)
+
+    def _read(self, file_id: int, size: int, masks: Masks) -> Iterator[Piece]:
+        if (path := self.folder / str(file_id)).exists():
+            whole = path.stat().st_size
+            with path.open("rb") as content:
+                for start in range(0, min(size, whole), BATCH_BYTES):
+                    end = min(start + BATCH_BYTES, size)
+                    yield file_id, start, masks.read(content, self._longest[file_id], start, end, whole)
+
+
+def checksums(pieces: Iterable[Piece], lengths: dict[int, set[int]]) -> dict[tuple[int, int], int]:
+    """The CRC of each file's first so many bytes, by id and length. Each file's pieces must come in order."""
+    sums = {(file_id, 0): 0 for file_id in lengths}
+    ahead = {file_id: sorted(lengths[file_id] - {0}, reverse=True) for file_id in lengths}
+    running = dict.fromkeys(lengths, 0)
+    for file_id, offset, data in pieces:
+        view = memoryview(data)
+        while ahead[file_id] and (length := ahead[file_id][-1]) <= offset + len(view):
+            sums[file_id, length] = running[file_id] = zlib.crc32(view[: length - offset], running[file_id])
+            view, offset = view[length - offset :], ahead[file_id].pop()
+        running[file_id] = zlib.crc32(view, running[file_id])
+    return sums

@@ -1,0 +1,55 @@
+"""Takes the secrets out of a database's text beneath its views, before any of them cuts or rewrites it."""
+
+import re
+from collections.abc import Iterable
+
+from ccetl.archive.secrets.scanner import hits_in
+from ccetl.archive.secrets.search import find_secrets
+from ccetl.archive.secrets.spellings import SHORTEST_CUT, TOKEN_CHARS, can_be_cut, spellings
+from ccetl.archive.stored_bytes import StoredBytes
+from ccetl.base.sql_files import sql_text
+from ccetl.base.wording import counted
+from ccetl.model.query.database import Database
+from ccetl.model.query.engine import streamed
+from ccetl.store.masks import SHORTEST
+
+STAND_IN = "[secret]"
+
+
+def hide_secrets(database: Database, session_id: str | None = None) -> int:
+    """Returns how many there are, in one session or in all that the filters leave."""
+    secrets = _in_exports(database) if database.exports else _in_warehouse(database, session_id)
+    if forms := spellings(text for texts in secrets for text in texts):
+        database.replace_in_text(_any_of(forms), STAND_IN)
+    return len(secrets)
+
+
+def masked_in_words(count: int) -> str:
+    if not count:
+        return "No secret was found to mask."
+    return f"Masked {counted(count, 'secret')}. `ccetl secrets` says which, and each should be revoked."
+
+
+def _in_warehouse(database: Database, session_id: str | None) -> list[set[str]]:
+    rows = database.rows(sql_text("commands/secrets/files"), {"session_id": session_id})
+    stored = StoredBytes(database.warehouse.generation())
+    secrets = find_secrets(stored, stored.cursors.keys() & {row["file_id"] for row in rows}, key="")
+    stored.check()  # What could not be searched must not go out.
+    return [secret.texts for secret in secrets]
+
+
+def _in_exports(database: Database) -> list[set[str]]:
+    texts = streamed(database.execute(sql_text("commands/secrets/titles")))
+    return [{text} for text in {hit.written for (text,) in texts for hit in hits_in(text.encode())}]
+
+
+def _any_of(forms: Iterable[bytes]) -> str:
+    """The parser has cut titles already. So a key's start counts too, and even a short one where the text ends."""
+    whole, ends = [], []
+    for form in forms:
+        text = form.decode()
+        whole.append(f"{re.escape(text[:SHORTEST_CUT])}[{TOKEN_CHARS}]*" if can_be_cut(form) else re.escape(text))
+        if not re.search(r"\s|\\", text):
+            longest = SHORTEST_CUT if can_be_cut(form) else min(len(text), 100)
+            ends += [f"{re.escape(text[:length])}$" for length in range(SHORTEST, longest)]
+    return "|".join(dict.fromkeys([*whole, *ends]))

@@ -1,0 +1,24 @@
+"""`ccetl secrets`: where and when each was seen, and who brought it in."""
+
+from typing import Any
+
+from ccetl.archive.secrets.search import find_secrets
+from ccetl.archive.stored_bytes import StoredBytes
+from ccetl.base.errors import Warn
+from ccetl.base.sql_files import sql_text
+from ccetl.model.query.database import Database
+
+COLUMNS = ["secret_id", "kind", "hint", "came_from", "sessions", "first_ts", "last_ts", "last_session_id"]
+
+
+def list_secrets(database: Database, warn: Warn) -> list[dict[str, Any]]:
+    stored = StoredBytes(database.warehouse.generation())
+    secrets = {secret.secret_id: secret for secret in find_secrets(stored, stored.cursors, database.warehouse.key())}
+    if damage := stored.damage():
+        warn(f"Not everything could be searched. {damage[0]}. See `ccetl verify`.")
+    places = [(secret_id, *place) for secret_id, secret in secrets.items() for place in secret.places]
+    if not places:
+        return []
+    lists = dict(zip(("secret_ids", "file_ids", "offsets"), map(list, zip(*places, strict=True)), strict=True))
+    rows = database.rows(sql_text("commands/secrets/sightings"), lists)
+    return [{name: (vars(secrets[row["secret_id"]]) | row)[name] for name in COLUMNS} for row in rows]
