@@ -114,7 +114,7 @@ class Home:
 
 
 @pytest.fixture(autouse=True)
-def scratch_environment(tmp_path, monkeypatch):
+def scratch_environment(tmp_path, monkeypatch, pytestconfig):
     """No test can see the real home, Claude or Codex folder, warehouse or schedulers."""
     root = Path(os.path.realpath(tmp_path)) / "home"
     root.mkdir()
@@ -133,6 +133,8 @@ def scratch_environment(tmp_path, monkeypatch):
         (guards / scheduler).write_text("#!/bin/sh\necho 'Tests must not reach a real scheduler.' >&2; exit 1\n")
         (guards / scheduler).chmod(0o755)
     monkeypatch.setenv("PATH", str(guards), prepend=os.pathsep)
+    # The scanner's rules take seconds to compile.
+    monkeypatch.setenv("KF_RULE_CACHE_DIR", str(pytestconfig.rootpath / ".pytest_cache/scanner"))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each spawned process would compile ccetl anew.

@@ -24,3 +24,9 @@ def age_in_words(age: timedelta) -> str:
         if (count := age // timedelta(**{unit: 1})) >= 2:
             return f"{count:,} {unit}"
     return "a moment"
+
+
+def masked_in_words(count: int) -> str:
+    if not count:
+        return "No secret was found to mask."
+    return f"Masked {counted(count, 'secret')}. `ccetl secrets` says which, and each should be revoked."

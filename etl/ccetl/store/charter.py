@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
@@ -27,7 +27,7 @@ class Forgotten:
     session_ids: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()  # A hash of a file's session and name, where the session alone does not tell.
     file_ids: frozenset[int] = frozenset()
-    masks: Masks = Masks()
+    masks: Masks = field(default_factory=Masks)
 
     @classmethod
     def of(cls, session_ids: Iterable[str], files: list[Cursor]) -> "Forgotten":
@@ -44,7 +44,7 @@ class Forgotten:
 
     def among(self, files: Iterable[Cursor]) -> set[int]:
         """The ids of those that it includes, and of their subagents' subagents, which may name only their parent."""
-        waiting, others = [], defaultdict[str | None, list[Cursor]](list)
+        waiting, others = list[Cursor](), defaultdict[str | None, list[Cursor]](list)
         for file in files:
             (waiting if self.includes(file) else others[file.session_id]).append(file)
         for file in waiting:

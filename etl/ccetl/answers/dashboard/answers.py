@@ -8,6 +8,7 @@ from typing import Any
 
 from ccetl.answers.dashboard import comparison
 from ccetl.answers.dashboard.commands import Commands
+from ccetl.answers.dashboard.names import Names
 from ccetl.answers.dashboard.periods import Period, periods_of
 from ccetl.answers.dashboard.workbench import Workbench
 
@@ -21,14 +22,15 @@ _ADVICE_COLUMNS = ["action", "saving_usd", "basis", "is_bound", "how", "evidence
 class Repository:
     """The one with no name is all of them together."""
 
-    name: str | None
+    name: str | None  # As the page shows it.
     flags: str
     answers: Rows = field(default_factory=lambda: defaultdict(list))
     periods: dict[int, Rows] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
 
 
 class Answers:
-    def __init__(self, workbench: Workbench, commands: Commands, today: date) -> None:
+    def __init__(self, workbench: Workbench, commands: Commands, names: Names, today: date) -> None:
+        self._names = names
         self._workbench, self._commands, self._today = workbench, commands, today
         self.columns: dict[str, list[str]] = {}
         self._make_choices()
@@ -48,16 +50,16 @@ class Answers:
 
     def add_advice(self, advice: Iterable[dict[str, Any]]) -> None:
         self.columns["advice"] = _ADVICE_COLUMNS
-        self.whole["advice"] = [tuple(row[column] for column in _ADVICE_COLUMNS) for row in advice]
+        self.whole["advice"] = [tuple(map(self._names.of_advice(row).get, _ADVICE_COLUMNS)) for row in advice]
 
     def add_changes(self, drivers: Iterable[dict[str, Any]]) -> None:
         """With no start, the whole page has no period before it, and the first period that has one stands in."""
         comparisons, self.columns["change"] = comparison.Comparisons(drivers), comparison.COLUMNS
         first, last = self._commands.filtered_days()
         whole = [Period("", first, last or max(self._today, first))] if first else self.periods
-        for repository in self.repositories:
+        for name, repository in zip(self._repository_names, self.repositories, strict=True):
             for number, rows in repository.periods.items():
-                rows["change"] = comparisons.first_of(repository.name, [self.periods[number]] if number else whole)
+                rows["change"] = comparisons.first_of(name, [self.periods[number]] if number else whole)
 
     def describe_sessions(self, *, with_titles: bool) -> None:
         """Adds a title, and the command that opens it, to each row about a session. Its id is the row's first value."""
@@ -65,7 +67,8 @@ class Answers:
         lists = [rows[name] for rows in choices for name in _OF_SESSIONS if name in rows]
         ids = {row[0] for rows in lists for row in rows} - {None}
         titles = dict(self._workbench.ask("titles", {"ids": list(ids)}).rows) if with_titles and ids else {}
-        described = {key: (titles.get(key), self._commands.opening(key)) for key in ids}
+        veiled = {key for key in ids if key.startswith("other-")}
+        described = {key: (titles.get(key), self._commands.opening(key)) for key in ids - veiled}
         for rows in lists:
             rows[:] = [(*row, *described.get(row[0], (None, None))) for row in rows]
         for name in _OF_SESSIONS:
@@ -80,10 +83,14 @@ class Answers:
         bench.keep("_places")
         bench.define_macros()
         ((names, self.repository_count),) = bench.ask("repositories").rows
-        self.repositories = [Repository(name, self._commands.repository_flags(name)) for name in [None, *names]]
+        self._repository_names = [None, *names]
+        self.repositories = [
+            Repository(self._names.place("repository", name), self._commands.repository_flags(name))
+            for name in self._repository_names
+        ]
 
     def _asked(self, name: str, keys: int = 0) -> list[tuple[Any, ...]]:
         """The first `keys` columns say where a row is filed."""
         table = self._workbench.ask(name)
         self.columns[name] = table.columns[keys:]
-        return table.rows
+        return self._names.of_rows(table.columns, table.rows)

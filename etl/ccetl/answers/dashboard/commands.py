@@ -1,14 +1,15 @@
 """The flags with which a command gives the numbers that the page shows."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date, datetime
+from pathlib import Path
 
+from ccetl.answers.dashboard.names import Names
 from ccetl.answers.dashboard.periods import Period
 from ccetl.answers.insight.session_command import session_command
 from ccetl.base.host.shell import command_line
 from ccetl.model.query.database import Database
 from ccetl.model.query.filters import zone_named
-from ccetl.model.query.scope import Scope
 from ccetl.store.location import root_at
 
 _CHOSEN_ON_THE_PAGE = ("since", "until", "repository")
@@ -17,33 +18,42 @@ _CHOSEN_ON_THE_PAGE = ("since", "until", "repository")
 class Commands:
     """A span such as 7d is written as the moment that it stood for, so the flags mean the same tomorrow."""
 
-    def __init__(self, database: Database, scope: Scope, timezone: str | None) -> None:
-        self._scope, self._zone, self._exports = scope, zone_named(database.timezone), database.exports
-        root = database.warehouse.root
-        self._warehouse = None if self._exports or root == root_at(None) else root
+    def __init__(self, database: Database, names: Names, timezone: str | None) -> None:
+        project, repository = (names.for_filter(it, getattr(database.scope, it)) for it in ("project", "repository"))
+        self.scope = replace(database.scope, project=project, repository=repository)
+        self._names, self._zone = names, zone_named(database.timezone)
+        root, self._exports = database.warehouse.root, names.location(database.exports)
+        self._warehouse = None if self._exports or root == root_at(None) else names.location(root)
         # Those who share exports do not share a time zone.
         self._timezone = database.timezone if timezone or self._exports else None
 
+    @property
+    def folder(self) -> str | None:
+        """The one that the commands give by its name alone, and so must be run beside."""
+        place = self._exports or self._warehouse
+        return place if place and place == Path(place).name else None
+
     def constant_flags(self) -> str:
-        filters = {name: value for name, value in asdict(self._scope).items() if name not in _CHOSEN_ON_THE_PAGE}
+        filters = {name: value for name, value in asdict(self.scope).items() if name not in _CHOSEN_ON_THE_PAGE}
         return flags({**filters, "timezone": self._timezone, "from": self._exports, "warehouse": self._warehouse})
 
     def period_flags(self, period: Period) -> str:
         """Of the period's end and the page's own filter, the narrower holds."""
         first, last = self.filtered_days()
-        since = period.since if period.since and (first is None or first < period.since) else self._scope.since
-        until = period.until if period.until and (last is None or period.until < last) else self._scope.until
+        since = period.since if period.since and (first is None or first < period.since) else self.scope.since
+        until = period.until if period.until and (last is None or period.until < last) else self.scope.until
         return flags({"since": since, "until": until})
 
     def repository_flags(self, repository: str | None) -> str:
-        return flags({"repository": self._scope.repository if repository is None else repository})
+        chosen = self._names.for_filter("repository", repository)
+        return flags({"repository": self.scope.repository if repository is None else chosen})
 
     def opening(self, session_id: str) -> str:
-        return session_command(session_id, self._warehouse, self._exports)
+        return session_command(session_id, Path(self._warehouse) if self._warehouse else None, self._exports)
 
     def filtered_days(self) -> tuple[date | None, date | None]:
         """The days on which the page's own filters begin and end."""
-        return self._day_of(self._scope.since), self._day_of(self._scope.until)
+        return self._day_of(self.scope.since), self._day_of(self.scope.until)
 
     def _day_of(self, moment: date | None) -> date | None:
         if isinstance(moment, datetime):

@@ -26,14 +26,15 @@ _SCRIPTS = ("wording.js", "parts.js", "plots.js", "choice.js", "cards/*.js", "pa
 class Page(NamedTuple):
     html: str
     nothing: str | None  # Why there is nothing to show.
+    masked_secrets: int
 
 
-def make_page(opened: Opener, filters: Filters, *, with_titles: bool) -> Page:
+def make_page(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bool) -> Page:
     library = _chart_library()
     with ThreadPoolExecutor(1) as pool:
         # Packed, the library leaves most of the page to the answers, which stay plain so that they can be searched.
         packed = pool.submit(gzip.compress, library, compresslevel=1, mtime=0)
-        found = survey(opened, filters, with_titles=with_titles)
+        found = survey(opened, filters, with_text=with_text, with_titles=with_titles)
     paths = [path for name in _SCRIPTS for path in sorted(_ASSETS.glob(f"script/{name}")) if path.name[0] != "."]
     script = "\n".join(['"use strict";', *(path.read_text(encoding="utf-8") for path in paths)])
     parts = {
@@ -46,7 +47,7 @@ def make_page(opened: Opener, filters: Filters, *, with_titles: bool) -> Page:
     }
     frame = Template((_ASSETS / "page.html").read_text(encoding="utf-8"))
     room = MOST_BYTES - len(frame.substitute(parts, answers="").encode())
-    return Page(frame.substitute(parts, answers=_as_json(found, room).decode()), found.nothing)
+    return Page(frame.substitute(parts, answers=_as_json(found, room).decode()), found.nothing, found.masked_secrets)
 
 
 def _as_json(found: Survey, room: int) -> bytes:

@@ -7,8 +7,10 @@ from typing import Any
 
 from ccetl.answers.dashboard.answers import Answers
 from ccetl.answers.dashboard.commands import Commands
+from ccetl.answers.dashboard.names import Names
 from ccetl.answers.dashboard.workbench import Workbench, query_text
 from ccetl.answers.insight.advice import advice_in
+from ccetl.archive.secrets.hiding import hide_secrets
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.filters import Filters, zone_named
 from ccetl.model.query.scope import Scope
@@ -22,13 +24,15 @@ class Survey:
     today: date
     nothing: str | None  # Why there is nothing to show.
     facts: dict[str, Any]  # What else the page's script needs.
+    masked_secrets: int
 
 
-def survey(opened: Opener, filters: Filters, *, with_titles: bool) -> Survey:
+def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bool) -> Survey:
     with ThreadPoolExecutor(1) as pool, opened(filters) as database:
         scope, timezone = database.scope, database.timezone
         today = datetime.now(zone_named(timezone)).date()
-        commands, workbench = Commands(database, scope, filters.get("timezone")), Workbench(database)
+        masked, names = hide_secrets(database) if with_text else 0, Names(database, with_text=with_text)
+        commands, workbench = Commands(database, names, filters.get("timezone")), Workbench(database)
         unadvised: list[str] = []
         calls = workbench.ask("calls").rows[0][0]
         advice = None
@@ -36,8 +40,8 @@ def survey(opened: Opener, filters: Filters, *, with_titles: bool) -> Survey:
             database.keep("usage", without=["message_id", "request_id"], for_cursors=True)
             # Much of the time that advice takes is planning, which uses one core.
             advice = pool.submit(advice_in, database, unadvised)
-        answers = Answers(workbench, commands, today)
-        answers.describe_sessions(with_titles=with_titles)
+        answers = Answers(workbench, commands, names, today)
+        answers.describe_sessions(with_titles=with_text and with_titles)
         if "drivers" not in workbench.lacks:
             answers.add_changes(
                 _undated_drivers(opened, filters) if scope.since or scope.until else workbench.rows("drivers")
@@ -46,7 +50,8 @@ def survey(opened: Opener, filters: Filters, *, with_titles: bool) -> Survey:
         nothing = _why_nothing(database) if answers.total("calls") is None else None
     facts = {
         "timezone": timezone,
-        "filters": _in_words(scope),
+        "filters": _in_words(commands.scope),
+        "folder": commands.folder,
         "flags": commands.constant_flags(),
         "periods": [asdict(period) | {"flags": commands.period_flags(period)} for period in answers.periods],
         "is_from_exports": database.exports is not None,
@@ -55,7 +60,7 @@ def survey(opened: Opener, filters: Filters, *, with_titles: bool) -> Survey:
         "is_too_large_for_advice": calls > MOST_ADVISED_CALLS,
         "nothing": nothing,
     }
-    return Survey(answers, today, nothing, facts)
+    return Survey(answers, today, nothing, facts, masked)
 
 
 def _undated_drivers(opened: Opener, filters: Filters) -> list[dict[str, Any]]:

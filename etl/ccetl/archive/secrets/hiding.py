@@ -8,7 +8,6 @@ from ccetl.archive.secrets.search import find_secrets
 from ccetl.archive.secrets.spellings import SHORTEST_CUT, TOKEN_CHARS, can_be_cut, spellings
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.sql_files import sql_text
-from ccetl.base.wording import counted
 from ccetl.model.query.database import Database
 from ccetl.model.query.engine import streamed
 from ccetl.store.masks import SHORTEST
@@ -22,12 +21,6 @@ def hide_secrets(database: Database, session_id: str | None = None) -> int:
     if forms := spellings(text for texts in secrets for text in texts):
         database.replace_in_text(_any_of(forms), STAND_IN)
     return len(secrets)
-
-
-def masked_in_words(count: int) -> str:
-    if not count:
-        return "No secret was found to mask."
-    return f"Masked {counted(count, 'secret')}. `ccetl secrets` says which, and each should be revoked."
 
 
 def _in_warehouse(database: Database, session_id: str | None) -> list[set[str]]:

@@ -7,9 +7,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ccetl.base.errors import UsageError
+from ccetl.base.wording import masked_in_words
 from ccetl.cli.options import FromOption, WarehouseOption, opener, with_filters
 from ccetl.cli.output.terminal import say, size_in_words, warn
 from ccetl.model.query.filters import Filters
+from ccetl.store.folder import WarehouseFolder
 
 
 @with_filters
@@ -17,29 +19,38 @@ def dashboard(
     file: Annotated[Path, Argument(help="Where to write the page. An earlier page there is replaced.")],
     *,
     should_open: Annotated[bool, Option("--open", help="Show the page in your browser.")] = False,
-    is_untitled: Annotated[
-        bool, Option("--no-titles", help="Leave out sessions' titles, which quote prompts.")
+    with_text: Annotated[
+        bool, Option("--with-text", help="Add sessions' titles and full paths, in a file that only you can read.")
     ] = False,
+    is_untitled: Annotated[bool, Option("--no-titles", help="Leave out the titles even with --with-text.")] = False,
     filters: Filters,
     exports: FromOption = None,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Write one HTML page that works offline: what it cost, why, and what to change.
 
-    It holds sessions' titles and folders' paths, and no other text of a conversation.
+    It holds no more than an export does: no title, prompt or full path.
 
     Example: ccetl dashboard usage.html --since 30d --open
     """
     import webbrowser
 
     from ccetl.answers.dashboard.page import make_page
+    from ccetl.share.written import remember, write_privately
 
     file = Path(os.path.expanduser(file))
     _check_target(file)
-    page = make_page(opener(warehouse, exports), filters, with_titles=not is_untitled)
+    page = make_page(opener(warehouse, exports), filters, with_text=with_text, with_titles=not is_untitled)
     file.parent.mkdir(parents=True, exist_ok=True)
-    size = file.write_bytes(page.html.encode())
-    say(f"Wrote {file} ({size_in_words(size)}).")
+    content = page.html.encode()
+    if with_text:
+        remember(WarehouseFolder.at(warehouse), "pages", str(file.resolve()), warn)
+        write_privately(file.resolve(), content)
+    else:
+        file.write_bytes(content)
+    say(f"Wrote {file} ({size_in_words(len(content))}).")
+    if with_text:
+        say(masked_in_words(page.masked_secrets))
     if page.nothing:
         warn(page.nothing)
     if should_open and not webbrowser.open(file.resolve().as_uri()):

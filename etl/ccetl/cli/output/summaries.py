@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ccetl.base.wording import counted
+from ccetl.base.wording import counted, masked_in_words
 from ccetl.cli.output.terminal import say, size_in_words
 
 if TYPE_CHECKING:
@@ -34,4 +34,6 @@ def print_sync(summary: "SyncSummary", warehouse: Path) -> None:
 def print_export(summary: "ExportSummary") -> None:
     what = f"{counted(sum(summary.rows.values()), 'row')} of {counted(len(summary.rows), 'table')}"
     say(f"Exported {what}, {'with' if summary.with_text else 'without'} text, to {summary.folder}.")
+    if summary.with_text:
+        say(masked_in_words(summary.masked_secrets))
     say(f"Partitions: {summary.written:,} written, {summary.unchanged:,} unchanged, {summary.removed:,} removed.")

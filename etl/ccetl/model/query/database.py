@@ -20,6 +20,7 @@ from ccetl.model.query.engine import connect, duckdb_errors
 from ccetl.model.query.filters import Filters
 from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
+from ccetl.model.query.replacing import with_text_replaced
 from ccetl.model.query.scope import MACRO, Scope
 from ccetl.model.query.view_graph import ViewGraph
 from ccetl.store.folder import WarehouseFolder
@@ -54,6 +55,7 @@ class Database:
         self.views = dict(views or shipped_views())
         self._scope = scope or Scope()
         self._created: set[str] = set()
+        self._replacement: tuple[str, str] | None = None
         self.connection = self._connect()
         self._tables = tables or self._open_tables()
         self._graph = ViewGraph(self.views, self.connection)
@@ -124,6 +126,17 @@ class Database:
             else:
                 self._run(f"create temp table {identifier(view)} as {rows}")  # It hides the view, from views too.
 
+    def replace_in_text(self, pattern: str, stand_in: str) -> None:
+        """Replace every match beneath the views, so that none of them ever sees one."""
+        self._replacement = pattern, stand_in
+        with duckdb_errors():
+            for name in self._created.intersection(self._tables.names):
+                self._create(name, name, self._table_sql(name))
+
+    def _table_sql(self, name: str) -> str:
+        sql = self._tables.sql(name)
+        return with_text_replaced(self.connection, sql, *self._replacement) if self._replacement else sql
+
     def _connect(self) -> duckdb.DuckDBPyConnection:
         return connect(self.warehouse.root / f"spill-{secrets.token_hex(4)}")
 
@@ -159,7 +172,7 @@ class Database:
         read = {*names, *(table for view in views for table in self._graph.references(view))}
         for name in self._tables.names:
             if name in read and name not in self._created:
-                self._create(name, name, self._tables.sql(name))
+                self._create(name, name, self._table_sql(name))
         for view in views:
             try:
                 self._create(view.name, identifier(view.name), self._scope.applied_to(view), is_bound=view.is_own)
@@ -168,7 +181,9 @@ class Database:
 
     def _create(self, name: str, target: str, sql: str, *, is_bound: bool = False) -> None:
         # Binding a view binds all the views below it again, so it is left to the query where it cannot fail.
-        self.connection.execute(f"create view {target} {'' if is_bound else 'with (defer_binding)'} as {sql}")
+        self.connection.execute(
+            f"create or replace view {target} {'' if is_bound else 'with (defer_binding)'} as {sql}"
+        )
         self._created.add(name)
 
     def _suggestion(self, query: str) -> str | None:

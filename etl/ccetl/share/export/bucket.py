@@ -16,8 +16,8 @@ from platformdirs import user_cache_path
 from pyarrow import fs
 
 from ccetl.base.errors import CcetlError
+from ccetl.model.veil.veil import fingerprint
 from ccetl.share.export.address import BucketAddress
-from ccetl.share.export.settings import fingerprint
 from ccetl.store import disk
 from ccetl.store.locking import exclusive
 

@@ -1,7 +1,7 @@
 """Which of a view's columns leave the machine, and in what form.
 
 Numbers, times and flags do. A column of strings does only if the view's header lists it under `exports:`, or, as a
-stand-in id, under `exports hashed:` or `grain:`. Only ids, names and ccetl's own labels belong under `exports:`.
+stand-in id, under `exports hashed:` or `grain:`. Each value must then fit its column's shape, in `model/veil/`.
 """
 
 from collections.abc import Collection, Mapping
@@ -11,12 +11,14 @@ from typing import NamedTuple
 from ccetl.base.errors import CcetlError
 from ccetl.model.query.library import View
 from ccetl.model.query.quoting import identifier, literal
-from ccetl.share.export.known_words import FROM_LOGS, known_words
+from ccetl.model.veil.known_words import FROM_LOGS
+from ccetl.model.veil.shapes import shape_of
+from ccetl.model.veil.veil import Veil
 from ccetl.share.export.tables import TABLES
 
 UNDATED = "undated"
 LINE_IDS = "_line_ids"
-PATH = r"^([/~.]|[A-Za-z]:|.*\\)"  # Tells a folder from a repository's owner/name or alias.
+
 
 _INTEGERS = ("tinyint", "smallint", "integer", "bigint", "hugeint")
 _PLAIN_TYPES = {
@@ -28,6 +30,16 @@ _PLAIN_TYPES = {
     "date": "date",
 }
 _NESTED_TYPES = {"list", "array", "struct", "map", "union", "variant"}
+_PLACES = {
+    "project": (
+        "The name of the folder that the session started in, or ~ for a home folder.",
+        "Stands in for that folder's full path, within one warehouse's exports.",
+    ),
+    "repository": (
+        "Its alias or its owner/name, or else the name of its folder.",
+        "Tells repositories of one name apart. For an alias or an owner/name it is the same on every machine.",
+    ),
+}
 
 
 class Column(NamedTuple):
@@ -87,7 +99,7 @@ def shared_columns(view: View, types: Mapping[str, str]) -> list[str]:
 
 
 def shape(
-    view: View, types: Mapping[str, str], allowed: Collection[str] | None, label: str | None, sources: str
+    view: View, types: Mapping[str, str], allowed: Collection[str] | None, label: str | None, sources: str, veil: Veil
 ) -> Table:
     """`allowed` is None for an export with text. `sources` stands in where the view does not say whose a row is."""
     left_out = [name for name in types if allowed is not None and name.lower() not in allowed]
@@ -102,19 +114,19 @@ def shape(
         column = _plain(name, kind, descriptions.get(name, ""))
         match name.lower():
             case _ if name in left_out:
-                derived = [_stand_in(column)]
+                derived = [_stand_in(column, veil)]
             case "source" if label:
                 derived = [source]
             case "project":
-                derived = _project_columns(column, with_path=allowed is None)
+                derived = _place_columns(column, veil, with_path=allowed is None)
             case "repository" if not view.is_own:
-                derived = _repository_columns(column, with_path=allowed is None)
+                derived = _place_columns(column, veil, with_path=allowed is None)
             case "month":  # The folders have taken this name.
                 derived = [column._replace(name="calendar_month")]
-            case word if word in FROM_LOGS and allowed is not None and _is_shipped_text(view, column):
-                derived = [_known_or_other(column, is_key=name in grain)]
+            case word if allowed is not None and column.type == "varchar" and (not view.is_own or _is_known(word)):
+                derived = [_shaped(column, veil, is_key=name in grain)]
             case _ if name in hashed:
-                derived = [column, _stand_in(column)]
+                derived = [column, _stand_in(column, veil)]
             case _:
                 derived = [column]
         if name in grain:
@@ -139,47 +151,29 @@ def _plain(name: str, kind: str, description: str) -> Column:
     return Column(name, plain_type, f"{value}::{plain_type}", description)
 
 
-def _project_columns(project: Column, *, with_path: bool) -> list[Column]:
-    path = f"{project.expression}::varchar"
+def _place_columns(place: Column, veil: Veil, *, with_path: bool) -> list[Column]:
+    name, whole = place.name.lower(), f"{place.expression}::varchar"
+    meaning, id_meaning = _PLACES[name]
     return [
-        Column("project", "varchar", _last_part(path), "The name of the folder that the session started in."),
-        Column("project_id", "varchar", _hashed(path), "A hash of that folder's full path."),
-        *([project._replace(name="project_path")] if with_path else []),
+        Column(name, "varchar", veil.shown(name, whole), meaning),
+        Column(f"{name}_id", "varchar", veil.stand_in(name, whole), id_meaning),
+        *([place._replace(name=f"{name}_path")] if with_path else []),
     ]
 
 
-def _repository_columns(repository: Column, *, with_path: bool) -> list[Column]:
-    whole = repository.expression
-    name = f"case when regexp_matches({whole}, {literal(PATH)}) then {_last_part(whole)} else {whole} end"
-    return [
-        Column("repository", "varchar", name, "Its alias or its owner/name, or else the name of its folder."),
-        Column("repository_id", "varchar", _hashed(whole), "A hash of that name, or of the folder's full path."),
-        *([repository._replace(name="repository_path")] if with_path else []),
-    ]
+def _is_known(column: str) -> bool:
+    """In a view of the user's, only such a column is held to a shape. They have vouched for the others."""
+    return column == "repository" or shape_of(column) is not None
 
 
-def _last_part(path: str) -> str:
-    return f"parse_filename(rtrim({path}, '/\\'))"
+def _stand_in(column: Column, veil: Veil) -> Column:
+    expression = veil.stand_in(column.name.lower(), column.expression)
+    return Column(f"{column.name}_id", "varchar", expression, f"Stands in for {column.name}, which is text.")
 
 
-def _is_shipped_text(view: View, column: Column) -> bool:
-    return not view.is_own and column.type == "varchar"
-
-
-def _stand_in(column: Column) -> Column:
-    """The same on every machine, so that a team's rows join."""
-    description = f"Stands in for {column.name}, which is text: the first 16 hex digits of its SHA-256."
-    return Column(f"{column.name}_id", "varchar", _hashed(column.expression), description)
-
-
-def _hashed(value: str) -> str:
-    return f"left(sha256({value}::varchar), 16)"
-
-
-def _known_or_other(column: Column, *, is_key: bool) -> Column:
-    value, words = column.expression, ", ".join(map(literal, sorted(known_words(column.name))))
-    other, in_words = (f"'other-' || {_hashed(value)}", "other and a hash") if is_key else ("'other'", "other")
+def _shaped(column: Column, veil: Veil, *, is_key: bool) -> Column:
+    name, unknown = column.name.lower(), " A value that ccetl does not know is exported as other."
     return column._replace(
-        expression=f"case when {value} not in ({words}) then {other} else {value} end",
-        description=f"{column.description} A value that ccetl does not know is exported as {in_words}.",
+        expression=veil.shown(name, column.expression, is_key=is_key),
+        description=column.description + (unknown if name in FROM_LOGS else ""),
     )

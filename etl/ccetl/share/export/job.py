@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from ccetl.archive.secrets.hiding import hide_secrets
 from ccetl.archive.structure import structural_damage
 from ccetl.base.errors import CcetlError, DamageError, UsageError, Warn, message_of
 from ccetl.base.sql_files import sql_text
@@ -18,6 +19,7 @@ from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.engine import duckdb_errors
 from ccetl.model.query.library import all_views
 from ccetl.model.query.quoting import identifier
+from ccetl.model.veil.veil import Veil, fingerprint
 from ccetl.share.export.address import address_of
 from ccetl.share.export.columns import LINE_IDS, Table, shape, shared_columns
 from ccetl.share.export.dbt import dbt_sources
@@ -26,9 +28,10 @@ from ccetl.share.export.own_columns import own_allowed_columns
 from ccetl.share.export.partitions import Partition, write_partitions
 from ccetl.share.export.publishing import Draft, Place, Publisher, place_at
 from ccetl.share.export.record import DBT_SOURCES, DICTIONARY, Manifest, Record
-from ccetl.share.export.settings import Filters, Settings, fingerprint
+from ccetl.share.export.settings import Filters, Settings
 from ccetl.share.export.summary import ExportSummary
 from ccetl.share.export.tables import TABLES
+from ccetl.share.written import remember
 from ccetl.store.folder import WarehouseFolder
 
 OWN_ALLOWED = "export.toml"
@@ -56,24 +59,25 @@ def export(
     address = address_of(where)
     if isinstance(address, Path):
         _make_folder(warehouse, address, is_private=bool(asked and asked.with_text))
-    place = place_at(address)
+    place, veil = place_at(address), Veil.of(warehouse)
     with place.workspace(warn) as drafts:
         publisher = Publisher(place)
         record = _settle(warehouse, place, publisher.earlier, asked, label, open_database)
         # A view stays in the export for as long as it exists and its files do.
         wanted = {name for name in record.settings.views if name in public and publisher.holds(name)}
         settings = replace(record.settings, views=sorted(wanted.union(asked.views if asked else ())))
-        filters = asked.filters if asked else _unveiled(settings.filters, open_database)
+        filters = asked.filters if asked else _unveiled(settings.filters, veil, open_database)
         with open_database(filters.as_asked()) as database:
             # Some columns come straight from the parts, whose checksums DuckDB does not look at.
             if damage := next(structural_damage(database.warehouse.generation()), None):
                 raise DamageError(damage)
+            masked = hide_secrets(database) if settings.with_text else 0
             sources = _sources(database, settings.label or filters.source)
             tables = _tables(database, list(dict.fromkeys([*TABLES, *settings.views])), settings, ", ".join(sources))
             batch_rows = _rows_that_fit(database) if settings.with_text else _MOST_BATCH_ROWS
             drafted = {table.view.name: _draft(database, table, drafts, batch_rows) for table in tables}
             prices = fingerprint(repr(database.execute("from stored.prices order by all").fetchall()))
-        _remember(warehouse, place, warn)
+        remember(warehouse, "exports", str(place), warn)
         parts = [
             publisher.stage(f"{name}/month={month}/{record.part_name}", Draft(partition.draft, partition.digest))
             for name, partitions in drafted.items()
@@ -91,6 +95,7 @@ def export(
         written=publisher.written,
         unchanged=len(parts) - publisher.written,
         removed=publisher.removed,
+        masked_secrets=masked,
     )
 
 
@@ -111,31 +116,33 @@ def _settle(
     open_database: Opener,
 ) -> Record:
     """The record of this export. It names the earlier views too, since their files are still there."""
-    state = warehouse.state()
-    origin = fingerprint(f"{state.source or socket.gethostname()} {warehouse.root}")
+    state, veil = warehouse.state(), Veil.of(warehouse)
+    whereabouts = f"{state.source or socket.gethostname()} {warehouse.root}"
+    origin = fingerprint(veil.key + whereabouts)
     settings = asked or (earlier.settings if earlier else Settings())
-    settings = replace(settings, filters=settings.filters.veiled(), label=label or settings.label)
+    plain = settings.filters if asked else _unveiled(settings.filters, veil, open_database)
+    settings = replace(settings, filters=plain.veiled(veil), label=label or settings.label)
     if earlier is None:
         return Record(origin, f"ccetl-{fingerprint(f'{origin} {settings.label} {settings.filters}')}.parquet", settings)
-    # A warehouse that has moved still lists its exports.
-    if earlier.origin != origin and str(place) not in state.exports:
+    # A warehouse that has moved still lists its exports. ccetl 0.2 used no key.
+    if earlier.origin not in (origin, fingerprint(whereabouts)) and str(place) not in state.exports:
         raise CcetlError(f"{place} holds another warehouse's export. Give each its own folder, side by side.")
-    if earlier.settings.filters != settings.filters:
-        before, now = (_unveiled(filters, open_database) for filters in (earlier.settings.filters, settings.filters))
+    if earlier.settings.filters not in (settings.filters, plain.veiled(Veil())):
+        before = _unveiled(earlier.settings.filters, veil, open_database)
         raise CcetlError(
-            f"{place} was exported with {before}, and this export has {now}. "
+            f"{place} was exported with {before}, and this export has {plain}. "
             "Give the same filters, or export to a new folder."
         )
     views, label = sorted({*earlier.settings.views, *settings.views}), settings.label or earlier.settings.label
     return Record(origin, earlier.part_name, replace(settings, views=views, label=label))
 
 
-def _unveiled(filters: Filters, open_database: Opener) -> Filters:
+def _unveiled(filters: Filters, veil: Veil, open_database: Opener) -> Filters:
     if not (filters.project or filters.source or filters.repository):
         return filters
     with open_database({}) as database:
         places = database.execute("select distinct project, source, repository from threads").fetchall()
-    return filters.unveiled(name for place in places for name in place if name)
+    return filters.unveiled(veil, list({name for place in places for name in place if name}))
 
 
 def _sources(database: Database, only: str | None) -> list[str]:
@@ -153,7 +160,7 @@ def _tables(database: Database, names: list[str], settings: Settings, sources: s
     unfiltered = f"with events as ({database.views['events'].sql})"
     database.execute(f"create temp table {LINE_IDS} as {unfiltered} {sql_text('commands/export/line_ids')}")
     own = own_allowed_columns(database.warehouse.own_views / OWN_ALLOWED)
-    tables = []
+    tables, veil = [], Veil.of(database.warehouse)
     for name, query in queries.items():
         view = database.views[name]
         with duckdb_errors():
@@ -161,7 +168,7 @@ def _tables(database: Database, names: list[str], settings: Settings, sources: s
         types = {column: kind.id for column, kind in zip(relation.columns, relation.types, strict=True)}
         listed = own.get(name, []) if view.is_own else []
         allowed = None if settings.with_text else [*shared_columns(view, types), *listed]
-        tables.append(shape(view, types, allowed, settings.label, sources))
+        tables.append(shape(view, types, allowed, settings.label, sources, veil))
     return tables
 
 
@@ -180,14 +187,3 @@ def _draft(database: Database, table: Table, drafts: Path, batch_rows: int) -> d
     except (duckdb.Error, pa.ArrowException, OSError) as error:
         reason = message_of(error) if isinstance(error, OSError) else error
         raise CcetlError(f"{table.view.name} cannot be exported, so the export is as it was. {reason}") from error
-
-
-def _remember(warehouse: WarehouseFolder, place: Place, warn: Warn) -> None:
-    """`forget` names the exports, since it cannot reach into them."""
-    if str(place) in warehouse.state().exports:
-        return
-    try:
-        with warehouse.lock(warn):
-            warehouse.remember(exports=sorted({*warehouse.state().exports, str(place)}))
-    except OSError:
-        warn(f"{warehouse.root} cannot be written to, so `ccetl forget` will not name this export.")

@@ -10,7 +10,8 @@ from typing import Any
 import orjson
 from xxhash import xxh3_128
 
-from ccetl.share.export.settings import Filters, Settings, fingerprint
+from ccetl.model.veil.veil import fingerprint
+from ccetl.share.export.settings import Filters, Settings
 
 # Readers of Parquet pass over names that start with `_` or `.`.
 RECORD = "_ccetl_export.json"

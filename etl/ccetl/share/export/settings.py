@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from hashlib import sha256
 
 from ccetl.base.errors import UsageError
 from ccetl.model.query import filters as asked
+from ccetl.model.veil.veil import Veil
 
 _NOT_PLAIN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_VEILED = re.compile(r"id:[0-9a-f]{16}")
-
-
-def fingerprint(text: str) -> str:
-    """For a project's path, this is its `project_id`."""
-    return sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -36,17 +30,15 @@ class Filters:
     def as_asked(self) -> asked.Filters:
         return asked.Filters(**vars(self))  # type: ignore[typeddict-item,no-any-return]
 
-    def veiled(self) -> "Filters":
+    def veiled(self, veil: Veil) -> "Filters":
         """Without the full path and the host name, which a record must not give away."""
         project, repository = (
-            _veil(name) if re.search(r"[/\\]", name or "") else name for name in (self.project, self.repository)
+            veil.veiled(name) if re.search(r"[/\\]", name or "") else name for name in (self.project, self.repository)
         )
-        return replace(self, project=project, source=_veil(self.source), repository=repository)
+        return replace(self, project=project, source=veil.veiled(self.source), repository=repository)
 
-    def unveiled(self, names: Iterable[str]) -> "Filters":
-        """A name that the warehouse lacks stays veiled, and so matches no row."""
-        known = {_veil(name): name for name in names}
-        project, source, repository = (known.get(name, name) for name in (self.project, self.source, self.repository))
+    def unveiled(self, veil: Veil, names: list[str]) -> "Filters":
+        project, source, repository = (veil.unveiled(it, names) for it in (self.project, self.source, self.repository))
         return replace(self, project=project, source=source, repository=repository)
 
 
@@ -73,7 +65,3 @@ def check_label(label: str | None, *, has_export: bool = True) -> None:
         raise UsageError("--label needs a name in plain text, such as ada.")
     if label is not None and not has_export:
         raise UsageError("--label is your name in an export, so it needs --export.")
-
-
-def _veil(name: str | None) -> str | None:
-    return name if name is None or _VEILED.fullmatch(name) else f"id:{fingerprint(name)}"

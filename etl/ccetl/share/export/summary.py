@@ -13,3 +13,4 @@ class ExportSummary:
     written: int = 0
     unchanged: int = 0
     removed: int = 0
+    masked_secrets: int = 0

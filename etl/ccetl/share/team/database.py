@@ -18,7 +18,6 @@ from ccetl.model.query.ids import no_such_id, whole_id
 from ccetl.model.query.library import View, Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.share.export.address import address_of
-from ccetl.share.export.columns import PATH
 from ccetl.share.export.publishing import place_at
 from ccetl.share.team.fetching import ExportChangedError, Fetcher
 from ccetl.share.team.finding import find_exports
@@ -53,7 +52,7 @@ class TeamDatabase(Database):
         address, scope = address_of(exports), scope_of(filters, warehouse.config().timezone)
         if isinstance(address, Path) and not address.is_dir():
             raise CcetlError(f"{address} is not a folder. Name one that `ccetl export` wrote, or one above it.")
-        if re.search(r"[/\\]", scope.project or "") or re.match(PATH, scope.repository or ""):
+        if re.search(r"[/\\]", scope.project or "") or re.match(r"[/~.]|[A-Za-z]:|.*\\", scope.repository or ""):
             raise UsageError("Exports hold only the name of a project's folder. Filter by that, and not by its path.")
         self.exports = str(address)
         self.scratch = TemporaryDirectory(prefix="ccetl-", ignore_cleanup_errors=True)

@@ -2,7 +2,6 @@
 
 from ccetl.base.sql_files import SQL, sql_text
 from ccetl.model.query.library import View
-from ccetl.share.export.tables import exported_name
 
 
 def once_sql(table: str) -> str:
@@ -13,7 +12,8 @@ def once_sql(table: str) -> str:
 
 
 def key_across_machines(view: View) -> list[str]:
-    key = [exported_name(view.name, column) for column in view.named_in("grain")]
+    # A stand-in can differ between machines. One export's rows of a tool call stay together without it.
+    key = [name for name in view.named_in("grain") if name not in (*view.named_in("exports hashed"), "branch")]
     if {"file_id", "byte_offset"} <= set(key):
         key = ["line_id", *(name for name in key if name not in ("file_id", "byte_offset"))]
     # These have every line, so also a fork's copies.

@@ -11,7 +11,7 @@ with added as (
 select
     client,
     left(version, 40) as version,
-    what,
+    what as subject,
     left(name, 60) as name,
     count(*) over (partition by client, age) as additions
 from added

@@ -169,6 +169,9 @@ function layOut() {
   const nothing = answers.nothing ?? "This repository has no prompt or call in this period.";
   main.append(element("div.card", element("p", withCode(nothing))), element("div", QUESTIONS.map(question)));
 
+  if (answers.folder)
+    document.querySelector("body > footer").append(` Run the commands in the folder that holds ${answers.folder}.`);
+
   const option = (name, number) => having(element("option", name), { value: number });
   const labels = distinctLabels(answers.repositories.slice(1).map(({ name }) => name));
   periodList.append(...answers.periods.map(({ name }, number) => option(name, number)));

@@ -84,7 +84,7 @@ function adviceCard(choice) {
     };
   const saving = (row) => `${row.is_bound ? "at most " : ""}${dollars(row.saving_usd)}`;
   const reasons = (row) => [
-    note(withCode(row.evidence)),
+    row.evidence && note(withCode(row.evidence)),
     element("p.note.how", withCode(row.how)),
     note("In return: ", withCode(row.trade_off)),
   ];

@@ -24,14 +24,19 @@ function noveltiesCard(choice) {
   const rows = choice.rows("novelties");
   const commands = [choice.report("version_changes", EVERYTHING)];
   if (!rows.length) return { answer: "No version added a type or a key.", commands };
-  const entry = ([version, added]) => [
-    element("dt", version),
-    element(
-      "dd",
-      added.map((row) => element(`code.${row.what}`, row.name)),
-      added[0].additions > added.length && element("small", `and ${whole(added[0].additions - added.length)} more`),
-    ),
-  ];
+  // A page without text has the types, and only counts the keys.
+  const entry = ([version, added]) => {
+    const named = added.filter((row) => row.name !== null);
+    const rest = added[0].additions - named.length;
+    return [
+      element("dt", version),
+      element(
+        "dd",
+        named.map((row) => element(`code.${row.subject}`, row.name)),
+        rest > 0 && element("small", named.length ? `and ${whole(rest)} more` : counted(rest, "key")),
+      ),
+    ];
+  };
   return {
     answer: ["Each ", bold("type of record"), " and key, where it first appears."],
     body: element(

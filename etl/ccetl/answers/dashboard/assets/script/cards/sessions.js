@@ -16,7 +16,7 @@ function sessionLeads(rows) {
 }
 
 const untitledNote = (rows) =>
-  answers.is_from_exports && rows.some((row) => !row.title) && note("An export with no text has no titles.");
+  rows.every((row) => !row.title) && note("Titles are left out, unless the page is written --with-text.");
 
 function sessionsCard(choice) {
   const rows = choice.rows("sessions");
