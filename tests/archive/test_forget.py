@@ -1,13 +1,16 @@
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from builders import as_capture, jsonl
+from builders import Log, as_capture, jsonl
 from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.location import recent_costs
 from histories import chat, contents, stored_files
+from rollouts import Rollout
 from shortcuts import export_only
 
 
@@ -47,7 +50,7 @@ def test_it_shows_what_will_go_and_what_keeps_copies_and_waits_for_a_yes(home, m
         "  first  2026-06-01  /work/orchard",
         "These forks and resumes hold copies of some of the messages, and are kept unless you forget them too:",
         "  fork",
-        "These exports keep their rows until you export to them again:",
+        "These exports and pages keep their rows until you write them again:",
         f"  {home.root / 'shared'}",
     ]
     assert "--yes" in printed.err
@@ -143,3 +146,37 @@ def test_what_a_backup_had_forgotten_stays_forgotten_in_a_new_warehouse(home):
     sync(home.warehouse, [home.write(chat("kept"))])
     home.run("rebuild")
     assert home.sync().excluded_files == 1
+
+
+def test_a_lead_takes_its_teammate_and_leaves_no_name_of_a_file_and_no_cost(home):
+    lead, mate = chat("lead"), Log("mate", at="2026-06-01T11:00:00")
+    lead.call("t", "Agent", prompt="The brief", name="scout")
+    lead.answer("t", "Spawned", toolUseResult={"status": "teammate_spawned", "name": "scout", "team_name": "crew"})
+    mate.say("The brief", teamName="crew", agentName="scout")
+    side = home.write(lead).with_suffix("") / "tool-results/takeover.txt"
+    side.parent.mkdir(parents=True)
+    side.write_text("Plans")
+    home.write(mate)
+    home.run("sync")
+    recent_costs(home.warehouse.root).parent.mkdir(exist_ok=True)
+    recent_costs(home.warehouse.root).write_text("A cost")
+    assert "(a teammate of lead)" in home.run("forget", "--session", "lead", "--yes").out
+    assert names(home) == []
+    assert [name for name, data in contents(home.warehouse.root).items() if re.search(b"takeover|A cost", data)] == []
+
+
+def test_a_codex_subagent_that_comes_later_stays_out_at_any_depth(home):
+    main = Rollout()
+    child = main.subagent()
+    late_child = main.subagent()
+    for rollout in (main, child):
+        rollout.ask("Go")
+        rollout.write(home.projects)
+    home.sync()
+    home.run("forget", "--session", main.id, "--yes")
+    shutil.rmtree(home.projects)
+    for rollout in (child.subagent(depth=2), late_child, late_child.subagent(depth=2)):
+        rollout.ask("Go on")
+        rollout.write(home.projects)
+    home.sync(chat("kept"))
+    assert names(home) == ["kept.jsonl"]

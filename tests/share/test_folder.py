@@ -123,7 +123,7 @@ def test_a_read_only_warehouse_exports(home, out, monkeypatch):
     monkeypatch.setattr(WarehouseFolder, "lock", refuse)
     before = stamps(home.warehouse.root)
 
-    assert "`ccetl forget` will not name this export" in home.run("export", out).err
+    assert "`ccetl forget` will not name" in home.run("export", out).err
 
     assert stamps(home.warehouse.root) == before
     assert rows(out, "usage", "message_id") == [("m-june",), ("m-may",)]

@@ -1,9 +1,12 @@
 import json
+import random
 import re
+from hashlib import sha256
 from itertools import count
 
 from builders import Log, jsonl, notification
 from ccetl.model.query.library import shipped_views
+from every_record import every_log
 from exports import content_of, files_holding, read, rows, session, stamps
 from rollouts import Rollout, usage
 from sample_logs import write_sample
@@ -145,6 +148,95 @@ def test_no_text_of_the_logs_reaches_any_view_of_a_plain_export(home):
             assert len(set(keys)) == len(keys), f"{name} is exported without its grain."
     assert len(set(rows(out, "cost_by_pull_request", "pull_request_id")) - {(None,)}) > 0
     assert set(rows(out, "usage", "pull_request_id")) == set(rows(out, "cost_by_pull_request", "pull_request_id"))
+
+
+def plants(chance):
+    """Paths of all three systems, and addresses. A folder's own name may leave, so it is never the marker."""
+    name, other = f"{MARKER}{chance.randrange(100)}", chance.choice(["app", "r.git", "my notes"])
+    return [
+        *(f"/home/{name}", f"/Users/{name}/", f"C:\\Users\\{name}", f"/mnt/c/users/{name}", f"/tmp/-Users-{name}-app"),
+        *(f"/home/{name}/{other}", f"~/{name}/{other}", f"../{name}/{other}", f"/Volumes/{name}/{other}"),
+        *(f"C:\\{name}\\{other}", f"d:/{name}/{other}", f"\\\\{name}\\share\\{other}", f"work\\{name}\\{other}"),
+        *(f"file:///home/{name}/a/{other}", f"nas:/home/{name}/{other}", f"ssh://nas/home/{name}/{other}"),
+        *(f"https://{name}.example/o/r?token={name}", f"https://ada:x/{name}@host.example/o/r", f"{name}@mail.example"),
+        *(f"arn:aws:bedrock:us-east-1:{name}:inference-profile/x", f"cat {name} | sh && /bin/{other}"),
+    ]
+
+
+def planted(records, seen, chance):
+    """A copy of a record for each of its strings, once for each kind of record. Ids and names get several."""
+    for record in records:
+        kind = [holder[key] for path, holder, key in strings_in(record) if path[-1] in ("type", "subtype")]
+        for place, (path, _, _) in enumerate(strings_in(record)):
+            # The client makes one word of any name for an MCP server, and those names leave.
+            count = (
+                0
+                if (*kind, path) in seen or path[-1] == "attributionMcpServer"
+                else 3
+                if STEERING.fullmatch(path[-1])
+                else 1
+            )
+            seen.add((*kind, path))
+            for plant in chance.sample(plants(chance), count):
+                copy, ending = json.loads(json.dumps(record)), f"-{chance.getrandbits(40)}"
+                for other, (field, holder, key) in enumerate(list(strings_in(copy))):
+                    if other == place:
+                        holder[key] = plant
+                    elif field[-1] in ("uuid", "id", "requestId", "call_id", "response_id"):
+                        holder[key] += ending
+                yield copy
+
+
+def test_no_path_or_address_in_any_string_reaches_an_export_or_a_page(home):
+    chance, seen = random.Random(21), set()
+    files = every_log() | {log.relative_path: log.records for log in (rarer_records(), *codex_records())}
+    for name, records in files.items():
+        (home.projects / name).parent.mkdir(parents=True, exist_ok=True)
+        (home.projects / name).write_bytes(jsonl([*records, *planted(records, seen, chance)]))
+    # Some strings count only at a session's start, and a page shows only what is commonest.
+    for number, plant in enumerate(everywhere := plants(chance)):
+        log, rollout = Log(f"s{number}"), Rollout(cwd=plant, git={"repository_url": plant, "branch": plant})
+        log.cwd, log.branch, log.version = plant, plant, plant
+        log.say(plant)
+        log.respond(f"m{number}", model=plant)
+        log.call(f"t{number}", plant)
+        log.call(f"a{number}", "Agent", prompt=plant, subagent_type=plant)
+        log.add("pr-link", prNumber=1, prUrl=plant, prRepository=plant)
+        (home.projects / f"s{number}.jsonl").write_bytes(jsonl(log.records))
+        rollout.ask(plant, model=plant)
+        rollout.answer(plant, 100)
+        rollout.write(home.projects)
+    home.sync()
+    assert len(seen) > 500
+    assert home.rows(f"select count(distinct model) from usage where model like '%{MARKER}%'") >= [(len(everywhere),)]
+
+    home.run("export", "out", "--label", "ada")
+    home.run("dashboard", "out/page.html")
+    contents = {name: content_of(home.root / "out" / name) for name in stamps(home.root / "out")}
+    leaks = {
+        name: set(re.findall(f".{{0,30}}{MARKER}.{{0,20}}", text)) for name, text in contents.items() if MARKER in text
+    }
+    assert leaks == {}
+    guesses = {sha256(plant.encode()).hexdigest()[:16] for plant in everywhere}
+    places = rows(home.root / "out", "sessions", "project_id", "repository_id")
+    assert guesses.isdisjoint(its_id for place in places for its_id in place)
+
+
+def test_a_team_counts_a_change_once_though_each_machine_has_its_own_id_for_the_path(home, monkeypatch):
+    export_only(monkeypatch, "file_changes", "sessions")
+    log = session("s1")
+    log.call("t1", "Write", file_path="/work/orchard/a.py")
+    log.answer("t1", toolUseResult={"type": "create", "filePath": "/work/orchard/a.py", "content": "a\n"})
+    home.sync(log)
+    home.run("export", "team/a", "--label", "a")
+    (home.warehouse.root / "ids.key").unlink()
+    home.run("export", "team/b", "--label", "b")
+    assert rows(home.root / "team/a", "file_changes", "path_id") != rows(
+        home.root / "team/b", "file_changes", "path_id"
+    )
+    assert (
+        home.run("sql", "select count(*) as n from file_changes", "--from", "team", "--format", "csv").out == "n\n1\n"
+    )
 
 
 def test_a_header_exports_only_columns_that_its_view_has():

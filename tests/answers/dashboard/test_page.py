@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import sys
 import webbrowser
 from datetime import date
@@ -90,3 +91,26 @@ def test_past_the_limit_on_calls_there_is_no_advice_and_the_same_figures(home, p
     assert whole["whole"]["advice"] != []
     assert (large["is_too_large_for_advice"], large["whole"]["advice"]) == (True, [])
     assert large["repositories"][0]["answers"] == whole["repositories"][0]["answers"]
+
+
+def test_a_page_has_no_title_or_path_and_its_commands_still_select_each_folder(home, page_file, warehouse, monkeypatch):
+    held = answers_in(page_file())
+    assert not re.search(r"almanac|secret|pears|/work|/home|<|" + re.escape(str(warehouse.parent)), json.dumps(held))
+    monkeypatch.chdir(warehouse.parent)
+    assert held["folder"] == warehouse.name
+    for repository in held["repositories"][1:]:
+        if repository["name"].startswith(("app", "orchard")):
+            flags = shlex.split(f"{repository['flags']} {held['flags']}")
+            [totals] = json.loads(home.run("report", "usage_summary", *flags, "--format", "json").out)
+            assert totals["calls"] == repository["periods"]["0"]["totals"][0][held["columns"]["totals"].index("calls")]
+    assert len({it["name"] for it in held["repositories"][1:] if it["name"].startswith("app (")}) == 2
+
+
+def test_a_page_with_text_is_its_owners_alone_even_in_place_of_another(home, warehouse):
+    path = home.root / "page.html"
+    path.write_text("Earlier")
+    home.run(
+        "dashboard", path, "--with-text", "--no-titles", "--project", "/home/ann/web/app", "--warehouse", warehouse
+    )
+    assert ("/home/ann/web/app" in path.read_text("utf-8"), "almanac" in path.read_text("utf-8")) == (True, False)
+    assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600

@@ -53,7 +53,7 @@ class Names:
     def for_filter(self, column: str, name: str | None) -> str | None:
         """What selects the same place. That is the name that is shown, unless it would take in others too."""
         known = self._places[column]
-        if name is None or not known or name == PureWindowsPath(name).name:
+        if name is None or not known or (name not in known and name == PureWindowsPath(name).name):
             return name
         if name not in known:  # Windows takes a path in any case, and with either slash.
             name = next((place for place in known if PureWindowsPath(place) == PureWindowsPath(name)), name)

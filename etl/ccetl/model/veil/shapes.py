@@ -4,9 +4,10 @@ import re
 from functools import cache
 
 LONGEST = 200
-_WORD = r"[A-Za-z0-9_][\w-]{0,127}"
-_STEP = r"[\pL\pN_][\pL\pM\pN_.+#-]*"
-_NAME = r"[\pL\pM\pN_]+"
+_WORD = r"\w[\w-]*"
+_LETTER = r"\w\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"  # In any script. DuckDB takes five times as long to compile \pL.
+_STEP = rf"[{_LETTER}][{_LETTER}.+#-]*"
+_NAME = rf"[{_LETTER}]+"
 
 FOLDER = rf"\.?{_NAME}(?:(?:[-.+ ']| - | \(){_NAME}\)?)*\+*"
 REMOTE = rf"{_STEP}(?:/\.?{_STEP})+"
@@ -16,13 +17,13 @@ NOT_FROM_LOGS = {"source", "meaning", "remedy", "setting"}
 
 _SHAPES = {
     # Codex's messages are numbered within a thread, and routers number a tool's calls.
-    r".*_id|(parent_)?uuid|delivered_to": rf"{_WORD}(?:\.[A-Za-z_]\w*:\d+|\|{_WORD})?|[0-9a-f-]{{36}}/{_WORD}",
-    r"(.*_)?model": r"<synthetic>|(?:[A-Za-z][\w-]*/){0,2}[A-Za-z][\w.-]{0,79}(?::[A-Za-z0-9][\w.-]{0,29})?"
+    r".*_id|(parent_)?uuid|delivered_to": rf"{_WORD}(?:\.[A-Za-z_]\w*:\d+|\|{_WORD})?|[0-9a-f-]{{36}}/[0-9a-f.]+",
+    r"(.*_)?model": r"<synthetic>|(?:[A-Za-z][\w-]*/){0,2}[A-Za-z][\w.-]*(?::[A-Za-z0-9][\w.-]*)?"
     r"(?:@\d+|@latest)?(?:\[\w+\])?",
-    r"(.*_)?version": r"\d+(?:\.\d+){0,2}(?:[-+][A-Za-z][\w.-]{0,39})?",
+    r"(.*_)?version": r"\d+(?:\.\d+){0,2}(?:[-+][A-Za-z][\w.-]*)?",
     r"(git_)?branch": rf"{_STEP}(?:/{_STEP})*",
     r"tool_name|mcp_tool|mcp_server": _WORD,
-    r"agent_type|(attributed_)?(skill|plugin)|attributed_mcp_server": rf"{_WORD}(?::{_WORD}){{0,3}}",
+    r"agent_type|(attributed_)?(skill|plugin)|attributed_mcp_server": rf"{_WORD}(?::{_WORD})*",
     r"pull_request|url": rf"https://[\w.-]+(?::\d+)?/{REMOTE}/(?:pull|pull-requests|-/merge_requests)/\d+",
 }
 # Their stand-ins must be the same on every machine, or a team's rows would not add up.

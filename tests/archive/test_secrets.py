@@ -1,0 +1,213 @@
+import base64
+import io
+import json
+import random
+import shutil
+import sys
+from itertools import pairwise
+
+import pytest
+
+from builders import Log
+from ccetl.jobs.sync import sync
+from ccetl.store.cursor import Cursor
+from ccetl.store.folder import WarehouseFolder
+from ccetl.store.masks import Mask, Masks
+from exports import content_of, rows
+from faults import Killed, dying_at
+from histories import chat, stored_files
+from keys import KEY, PRIVATE_KEY, in_use, invent
+from rollouts import Rollout
+from shortcuts import export_only
+
+STARS = "*" * len(KEY)
+
+
+def found(home):
+    return json.loads(home.run("secrets", "--format", "json").out)
+
+
+def forget_text(home, text, code=0):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        return home.run("forget", "--text", "--yes", code=code)
+
+
+def holders(folder, text):
+    def content(path):
+        return content_of(path) if path.suffix == ".parquet" else str(path.read_bytes())
+
+    return [path.name for path in folder.rglob("*") if path.is_file() and text in content(path)]
+
+
+def leaky(session="s1"):
+    log = chat(session)
+    log.say(f"Use\n{KEY} for Initech")
+    return log
+
+
+def test_every_kind_is_found_once_after_a_line_break_and_is_never_printed(home):
+    log, kinds = Log(), invent()
+    for number, (kind, parts) in enumerate(kinds.items()):
+        log.answer(f"t{number}", f"Here:\n{in_use(kind, *parts)}\n" * 2)
+    log.say("API_TOKEN=your-token-1234, or curl -H 'Authorization: Bearer local-model'")
+    home.sync(log)
+    printed = home.run("secrets", "--format", "json")
+    assert [row["came_from"] for row in json.loads(printed.out)] == ["tool"] * len(kinds)
+    assert [kind for kind, (_, secret) in kinds.items() if secret[-12:-4] in printed.out + printed.err] == []
+    assert "Revoke" in printed.err
+
+
+def test_a_secret_is_traced_through_side_files_earlier_versions_and_json_in_json(home):
+    others = [invent(seed)["Anthropic"][1] for seed in range(1, 5)]
+    first, second = leaky(), Log("s2", at="2026-06-03T10:00:00")
+    second.answer("t", f"\x1b[32m{KEY}\x1b[0m")
+    second.respond("m", base64.b64encode(f"key {others[3]} ".encode()).decode())
+    rewritten = Log("s3")
+    rewritten.say(others[0])
+    codex = Rollout()
+    codex.call("c1", "exec_command", cmd=f"cat <<E\n{others[1]}\nE")
+    codex.write(home.projects / "codex")
+    side = home.write(first).with_suffix("") / "tool-results/out.txt"
+    side.parent.mkdir(parents=True)
+    side.write_text(others[2])
+    home.sync(second, rewritten)
+    home.sync(chat("s3"))
+    by_hint = {row["hint"]: row for row in found(home)}
+    typed = by_hint[f"sk-ant-...{KEY[-4:]}"]
+    assert list(typed.values())[1:] == [
+        *("anthropic-api-key", f"sk-ant-...{KEY[-4:]}", "person", 2),
+        *("2026-06-01T10:00:05+00:00", "2026-06-03T10:00:01+00:00", "s2"),
+    ]
+    assert [by_hint[f"sk-ant-...{key[-4:]}"]["came_from"] for key in others] == ["person", "model", "tool", "model"]
+
+    home.run("forget", "--secret", ",".join(row["secret_id"] for row in by_hint.values()), "--yes")
+    assert found(home) == []
+
+
+def test_a_forgotten_key_keeps_its_length_and_comes_back_by_no_way(home):
+    log = leaky()
+    log.add("last-prompt", lastPrompt=f"{KEY[:60]}…")
+    path = home.write(log)
+    home.sync(chat("s2"))
+    backup = WarehouseFolder(shutil.copytree(home.warehouse.root, home.root / "backup"))
+    figures = "select count(*), sum(cost_usd), (select sum(byte_offset) from events) from usage"
+    before, [secret] = home.rows(figures), found(home)
+
+    printed = home.run("forget", "--secret", secret["secret_id"], "--yes").out
+    assert f"are not touched:\n  {path.as_posix()}\n" in printed
+    assert home.rows(figures) == before
+
+    log.say(f"Again: {KEY}")
+    sync(backup, [home.write(log), home.write(leaky("elsewhere"))])
+    (home.projects / leaky("elsewhere").relative_path).unlink()
+    home.sync()
+    home.run("merge", backup.root)
+    assert "Nothing" in home.run("merge", backup.root).out
+    shutil.copytree(backup.root / "gen-0001", home.warehouse.set_aside / "1")
+    home.run("rebuild")
+    home.run("verify")
+    assert holders(home.warehouse.root, KEY[13:40]) == []
+    masked = path.read_bytes().replace(KEY.encode(), STARS.encode()).replace(KEY[:60].encode(), b"*" * 60)
+    files = stored_files(home.warehouse)
+    assert [name for name, _, _ in files] == ["elsewhere.jsonl", "s1.jsonl", "s2.jsonl"]
+    assert files[1] == ("s1.jsonl", 1, masked)
+    assert "No stored secret" in home.run("forget", "--secret", secret["secret_id"], "--yes", code=1).err
+    assert KEY not in home.run("forget", "--secret", KEY, code=2).err
+
+
+def test_a_key_that_is_half_written_when_it_is_loaded_is_masked_all_the_same(home):
+    home.sync(chat())
+    assert "No stored file holds" in forget_text(home, f"\ufeff{KEY}\r\n").out
+    whole = home.write(leaky()).read_bytes()
+    home.write(leaky(), whole[: whole.index(KEY.encode()) + 50])
+    home.sync()
+    home.sync(leaky())
+    assert holders(home.warehouse.root, KEY[13:40]) == []
+    assert stored_files(home.warehouse) == [("s1.jsonl", 1, whole.replace(KEY.encode(), STARS.encode()))]
+
+
+def test_a_private_key_goes_with_its_lines_numbered_too(home):
+    log = Log()
+    log.say(PRIVATE_KEY)
+    log.answer("t", "\n".join(f"{number:6}→{line}" for number, line in enumerate(PRIVATE_KEY.split("\n")[1:-1])))
+    home.sync(log)
+    [secret] = found(home)
+    home.run("forget", "--secret", secret["secret_id"], "--yes")
+    assert holders(home.warehouse.root, PRIVATE_KEY.split("\n")[5]) == []
+
+
+def test_text_is_masked_in_every_spelling_and_only_inside_strings(home):
+    odd, log, codex = 'né "Initech"\\x', Log(), Rollout()
+    log.respond("m", odd, "a\nnumber 1234567, a\number", output=1234567)
+    codex.call("c1", "exec_command", cmd=odd)
+    codex.write(home.projects / "codex")
+    home.sync(log)
+    for text in (odd, "1234567", "number"):
+        forget_text(home, text)
+    assert holders(home.warehouse.root, "Initech") == []
+    assert home.rows("select text from content_blocks where block_index = 1") == [("a\n****** *******, a\number",)]
+    assert home.rows("select output_tokens from usage where message_id = 'm'") == [(1234567,)]
+    assert home.column("select distinct status from events") == ["ok"]
+
+
+def test_text_that_the_figures_rest_on_is_refused(home):
+    home.sync(chat())
+    before = stored_files(home.warehouse)
+    for text in ("claude-opus", "output_tokens"):
+        assert "would change your figures" in forget_text(home, text, code=1).err
+    assert "from 6 to" in forget_text(home, "pear", code=2).err
+    assert stored_files(home.warehouse) == before
+    assert not home.warehouse.scratch.exists()
+
+
+def test_a_file_is_masked_alike_however_it_is_cut():
+    chance, file = random.Random(1), Cursor(1, "", "a.jsonl", "", True, None)
+    masks = Masks((Mask.of(b"abababc"), Mask.of(b"nabab*"), Mask.of(b"cabcab\\n")))
+    data = b"".join(chance.choices([b"ab", b"abab", b"c", b"\\n", b"\\\\", b'"'], k=4000))
+    whole = masks.over(data, file, is_end=True)
+    ends = [0, *sorted(chance.sample(range(len(data)), 200)), len(data)]
+    pieces = (masks.read(io.BytesIO(data), file, *span, len(data)) for span in pairwise(ends))
+    assert b"".join(pieces) == whole
+    assert whole.count(b"*") > 300
+
+
+@pytest.mark.usefixtures("no_views")
+def test_a_kill_at_any_write_leaves_the_old_state_or_the_new_and_says_so(home):
+    home.sync(leaky())
+    old, saved = stored_files(home.warehouse), shutil.copytree(home.warehouse.root, home.root / "saved")
+    new, seen = [(name, 1, data.replace(KEY.encode(), STARS.encode())) for name, _, data in old], set()
+    for step in range(0, 1000, 5):
+        shutil.rmtree(home.warehouse.root)
+        shutil.copytree(saved, home.warehouse.root)
+        try:
+            with dying_at(step):
+                forget_text(home, KEY)
+            break
+        except Killed:
+            state = [old, new].index(stored_files(home.warehouse))
+        seen.add((state, len(home.warehouse.generation_folders())))
+        if state and len(home.warehouse.generation_folders()) > 1:
+            assert "still holds what was forgotten" in "".join(home.run("status", code=1))
+            home.sync()
+            assert holders(home.warehouse.root, KEY[13:40]) == []
+    assert seen >= {(0, 1), (1, 2)}
+
+
+def test_text_for_others_is_masked_before_it_is_cut_or_rewritten(home, monkeypatch):
+    export_only(monkeypatch, "sessions", "events", "tool_calls")
+    log = Log()
+    log.say("x" * 85 + f" {KEY} for Initech")
+    log.call("t1", command=f"login {KEY}")
+    log.answer("t1", f"Bad key {KEY}", is_error=True)
+    home.sync(log)
+    out = home.root / "out"
+    assert "Masked 1 secret." in home.run("export", out, "--with-text", "--view", "tool_errors").out
+    assert "Masked 1 secret." in home.run("dashboard", out / "page.html", "--with-text").out
+    assert holders(out, "sk-ant") == []
+    assert rows(out, "sessions", "title") == [("x" * 85 + " [secret]",)]
+    assert "x [secret]" in (out / "page.html").read_text(encoding="utf-8")
+    assert KEY in home.run("sql", "select text from messages", "--format", "csv").out
+
+    home.run("export", "plain")
+    assert f"write them again:\n  {out}\n  {out / 'page.html'}\nMasked" in forget_text(home, KEY).out
