@@ -30,6 +30,12 @@ create or replace macro _totals_by_thread(calls) as struct_pack(
     subagent_cost_usd := sum(calls.cost_usd) filter (where calls.agent_id is not null)
 );
 
+-- Of one call: the discount on its reads less the premium on its writes.
+create or replace macro _cache_saved(calls) as
+calls.cache_read_tokens * (calls.input_rate - calls.cache_read_rate)
+- calls.cache_write_5m_tokens * (calls.cache_write_5m_rate - calls.input_rate)
+- calls.cache_write_1h_tokens * (calls.cache_write_1h_rate - calls.input_rate);
+
 -- The cache's view of the same. Its savings do not depend on the output, so they are no lower bound.
 create or replace macro _cache_totals(calls) as struct_pack(
     calls := _totals(calls).calls,

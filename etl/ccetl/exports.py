@@ -3,12 +3,12 @@
 import logging
 import os
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from ccetl.model.query.filters import Filters
-from ccetl.model.query.library import all_views
+from ccetl.model.query.library import Views, all_views
 from ccetl.share.export.address import address_of
 from ccetl.store.folder import WarehouseFolder
 
@@ -33,24 +33,28 @@ class Exports:
     def __repr__(self) -> str:
         return f"Exports({self._address!r})"
 
-    def report(self, view: str, **filters: Unpack[Filters]) -> "DuckDBPyRelation":
-        """The rows of a view, copied into memory."""
+    def report(
+        self, view: str | None = None, *, by: str | Iterable[str] = (), **filters: Unpack[Filters]
+    ) -> "DuckDBPyRelation":
+        """The rows of a view, or the totals `by` some names, copied into memory."""
         import duckdb
 
         from ccetl.model.query.engine import NO_NETWORK, duckdb_errors
         from ccetl.model.query.quoting import literal
-        from ccetl.model.query.report_query import report_query
+        from ccetl.model.query.report_query import report_of
 
-        with self._open(filters, with_own_views=True) as database, duckdb_errors():
-            zone = database.timezone
-            query = report_query(database, view)
+        views = all_views(_reader().own_views)
+        report = report_of(views, view, by)
+        database = self._open(filters, views if view else None, only_spending=report.only_spending)
+        with database, duckdb_errors():
+            zone, query = database.timezone, report.query(database)
             database.execute(f"{query} limit 0")
             rows = database.connection.sql(query).to_arrow_table()
         return duckdb.connect(config=NO_NETWORK).execute(f"set timezone = {literal(zone)}").from_arrow(rows)
 
     def connect(self, **filters: Unpack[Filters]) -> "DuckDBPyConnection":
         """A connection that has every view. It reads a temporary copy of the exports, so later ones do not reach it."""
-        database = self._open(filters, with_own_views=True, is_lasting=True)
+        database = self._open(filters, all_views(_reader().own_views), is_lasting=True)
         database.prepare("show tables")
         weakref.finalize(database.connection, database.scratch.cleanup)
         return database.connection
@@ -67,10 +71,13 @@ class Exports:
 
         return advice.advise(self._open, filters)
 
-    def _open(self, filters: Filters, *, with_own_views: bool = False, is_lasting: bool = False) -> "TeamDatabase":
+    def _open(self, filters: Filters, views: Views | None = None, **options: bool) -> "TeamDatabase":
         from ccetl.share.team.database import TeamDatabase
 
-        own = os.environ.get("CCETL_WAREHOUSE")
-        warehouse = WarehouseFolder.at(Path(own) if own else None)
-        views = all_views(warehouse.own_views) if with_own_views else None
-        return TeamDatabase(self._address, warehouse, filters, self._warn, views, is_lasting=is_lasting)
+        return TeamDatabase(self._address, _reader(), filters, self._warn, views, **options)
+
+
+def _reader() -> WarehouseFolder:
+    """It need not exist. Its settings and views apply to the exports."""
+    own = os.environ.get("CCETL_WAREHOUSE")
+    return WarehouseFolder.at(Path(own) if own else None)

@@ -117,12 +117,16 @@ class Warehouse:
             raise SyncError(summary)
         return summary
 
-    def report(self, view: str, **filters: Unpack[Filters]) -> "DuckDBPyRelation":
-        """The rows of a view. They are copied out of the warehouse, so nothing done to it later reaches them."""
-        from ccetl.model.query.report_query import report_query
+    def report(
+        self, view: str | None = None, *, by: str | Iterable[str] = (), **filters: Unpack[Filters]
+    ) -> "DuckDBPyRelation":
+        """The rows of a view, or the totals `by` some names. They are copied, so nothing done later reaches them."""
+        from ccetl.model.query.report_query import report_of
 
-        database = self._open_with_own_views(filters)
-        query = report_query(database, view)
+        views = all_views(self._folder.own_views)
+        report = report_of(views, view, by)
+        database = self._open(filters, views if view else None)
+        query = report.query(database)
         database.prepare(query)
         database.execute(f"create temp table _report as {query}")
         return database.connection.table("_report")

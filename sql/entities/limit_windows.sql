@@ -18,6 +18,7 @@
 -- column read_at: When used_share was first seen.
 -- columns: unpriced_calls
 -- column client: The program whose limit it is, such as claude-code.
+-- columns: lower_bound_calls
 
 with readings as (
     select
@@ -69,7 +70,8 @@ limited_calls as (
         limits.client,
         limits.limit_name,
         calls.ts,
-        calls.cost_usd
+        calls.cost_usd,
+        calls.output_is_final
     from _priced_calls as calls
     inner join (select distinct spans.client, spans.limit_name, spans.model_word from spans) as limits
         on calls.client = limits.client
@@ -84,7 +86,8 @@ totals as (
         count(*) as calls,
         sum(calls.cost_usd) as cost_usd,
         sum(calls.cost_usd) filter (where calls.ts <= spans.read_at) as read_cost_usd,
-        count(*) - count(calls.cost_usd) as unpriced_calls
+        count(*) - count(calls.cost_usd) as unpriced_calls,
+        count(*) filter (where not calls.output_is_final) as lower_bound_calls
     from limited_calls as calls
     asof inner join spans
         on calls.client = spans.client and calls.limit_name = spans.limit_name and calls.ts >= spans.started_at
@@ -103,7 +106,8 @@ select
     totals.read_cost_usd / (100 * spans.used_share) as cost_per_percent_usd,
     spans.read_at,
     coalesce(totals.unpriced_calls, 0) as unpriced_calls,
-    spans.client
+    spans.client,
+    coalesce(totals.lower_bound_calls, 0) as lower_bound_calls
 from spans
 left join totals
     on spans.client = totals.client and spans.limit_name = totals.limit_name and spans.ended_at = totals.ended_at

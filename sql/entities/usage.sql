@@ -6,7 +6,7 @@
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, call_type, message_id, request_id, model, canonical_model,
 --   git_branch, version, stop_reason, call_id, thread_id, turn_id, client, agent_type, cache_miss_cause, repository,
---   effort, attributed_mcp_server, cache_event
+--   effort, attributed_mcp_server, cache_event, region
 -- exports hashed: pull_request, attributed_skill, attributed_plugin
 -- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
@@ -59,6 +59,7 @@
 -- column is_list_price: False where your prices.csv or price_factor gives the rates.
 -- column has_impossible_count: Whether a line gave a count that is negative, absurdly large or no number. It reads
 --   as 0.
+-- column region: us, regional or government, where that has a price of its own. Otherwise null.
 
 select
     calls.file_id,
@@ -108,9 +109,7 @@ select
     calls.cache_write_5m_rate,
     calls.cache_write_1h_rate,
     calls.web_search_rate,
-    calls.cache_read_tokens * (calls.input_rate - calls.cache_read_rate)
-    - calls.cache_write_5m_tokens * (calls.cache_write_5m_rate - calls.input_rate)
-    - calls.cache_write_1h_tokens * (calls.cache_write_1h_rate - calls.input_rate) as cache_saved_usd,
+    _cache_saved(calls) as cache_saved_usd,
     repositories.repository,
     calls.is_billed,
     calls.estimated_output_tokens,
@@ -121,6 +120,7 @@ select
     calls.attributed_plugin,
     calls.cache_event,
     calls.is_list_price,
-    calls.has_impossible_count
+    calls.has_impossible_count,
+    calls.region
 from _priced_calls as calls
 left join _repositories as repositories on calls.session_id = repositories.session_id

@@ -65,7 +65,7 @@ def test_only_a_table_stops_unasked(home):
     (home.warehouse.own_views / "many.sql").write_text("from range(1001)")
     table = home.run("report", "many")
     assert (table.out.splitlines()[-1].strip(), table.err[:30]) == ("999", "These are the first 1,000 rows")
-    assert home.run("report", "many", "--limit", "2000").out.endswith("1,000\n")
+    assert home.run("report", "many", "--limit", "2000").out.endswith(" 1000\n")
     assert len(report(home, "many")) == 1001
 
 
@@ -99,7 +99,8 @@ def test_the_overview_says_what_it_could_not_price(home):
 def test_an_own_view_is_listed_explained_and_filtered(home):
     source = "\ufeff-- Who talks most?\r\n\r\nselect project, sum(output_tokens) as said from usage group by all;\r\n"
     (home.warehouse.own_views / "Talk.sql").write_bytes(source.encode())
-    assert "\nOwn\n  talk  Who talks most?\n" in home.run("views").out
+    assert "\nOwn\n  talk  Who talks most?\n" in home.run("views", "--all").out
+    assert "Who talks most?" in home.run("views").out
     assert "Columns\n  project\n  said\n\nSQL\nselect project," in home.run("views", "talk").out
     assert report(home, "talk", "--project", "blog") == [{"project": "/work/blog", "said": 10}]
 

@@ -10,9 +10,9 @@ CUT = "Long text is cut (…). --format json, csv or markdown has it whole.\n"
 
 @pytest.fixture
 def table(capsys, monkeypatch):
-    def printed(names, *rows, width=80):
+    def printed(names, *rows, width=80, units=None):
         monkeypatch.setenv("COLUMNS", str(width))
-        print_table(names, rows)
+        print_table(names, rows, units or ["dollars" if name.endswith("_usd") else "number" for name in names])
         out, err = capsys.readouterr()
         return out.splitlines(), err
 
@@ -20,30 +20,29 @@ def table(capsys, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "value", "cell"),
+    ("unit", "value", "cell"),
     [
-        ("calls", 1234567, "1,234,567"),
-        ("file_id", 1234567, "1234567"),
-        ("byte_offset", 1234567, "1234567"),
-        ('"year"(ts)', 2026, "2026"),
-        ("count(DISTINCT session_id)", 1234, "1,234"),
-        ("cost_usd", 1234.567, "$1,234.57"),
-        ("sum(cost_usd)", -2.5, "-$2.50"),
-        ("cost_usd", 0.00123, "$0.0012"),
-        ("cost_usd", 0.00001, "<$0.0001"),
-        ("hit_rate", 0.9634, "96.3%"),
+        ("number", 1234567, "1,234,567"),
+        (None, 1234567, "1234567"),
+        (None, 0.1 + 0.2, "0.3"),
+        (None, 1780400000.123456, "1780400000.123456"),
+        ("dollars", 1234.567, "$1,234.57"),
+        ("dollars", -2.5, "-$2.50"),
+        ("dollars", 0.00123, "$0.0012"),
+        ("dollars", 0.00001, "<$0.0001"),
+        ("share", 0.9634, "96.3%"),
         ("share", 0.0001, "<0.1%"),
-        ("ratio", 1 / 3, "0.3333"),
-        ("ratio", 1e-9, "1e-09"),
+        ("number", 1 / 3, "0.3333"),
+        ("number", 1.875e-5, "1.875e-05"),
         ("share", float("nan"), "nan"),
-        ("is_error", True, "true"),
-        ("ts", datetime(2026, 6, 1, 10, 0, 1, 500, UTC), "2026-06-01 10:00:01"),
-        ("text", "[red]a\n\x1b[2Jb", "[red]a \\x1b[2Jb"),
-        ("cost_usd", None, ""),
+        (None, True, "true"),
+        (None, datetime(2026, 6, 1, 10, 0, 1, 500, UTC), "2026-06-01 10:00:01"),
+        (None, "[red]a\n\x1b[2Jb", "[red]a \\x1b[2Jb"),
+        ("dollars", None, ""),
     ],
 )
-def test_a_value_is_written_in_its_column_s_unit(table, name, value, cell):
-    assert table([name], [value])[0][-1].strip() == cell
+def test_a_value_is_written_in_its_unit(table, unit, value, cell):
+    assert table(["cost_usd"], [value], units=[unit])[0][-1].strip() == cell
 
 
 def test_numbers_go_right_and_wide_scripts_line_up(table):

@@ -66,7 +66,7 @@ def fail_at_every_write(new_place, scratch):
                 pass
         seen.append(state_of(place, scratch))
         publish(place, NEW)
-        files = {name for name in place.sizes() if not name.endswith(".lock")}
+        files = {name for name in place.sizes() if not name.endswith("/") and not name.endswith(".lock")}
         assert files == {RECORD, DICTIONARY, *(f"{folder}/{PART}" for folder in NEW)}
         assert {folder: place.read(f"{folder}/{PART}").decode() for folder in NEW} == NEW
     assert seen == [OLD] * 3 + [NEW] * (len(seen) - 3)

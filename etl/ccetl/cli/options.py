@@ -62,7 +62,9 @@ SessionOption = Annotated[str | None, _filter("--session", "ID", "A session id, 
 # One for each key of `Filters`.
 _FILTER_FLAGS = {
     "since": Annotated[str | None, _filter("--since", "WHEN", WHEN)],
-    "until": Annotated[str | None, _filter("--until", "WHEN", "As --since. A day or month is included whole.")],
+    "until": Annotated[
+        str | None, _filter("--until", "WHEN", "As --since. A day, week, month or year is included whole.")
+    ],
     "project": ProjectOption,
     "repository": Annotated[
         str | None, _filter("--repository", "NAME", "A repository as cost_by_repository names it, or its last part.")
@@ -144,7 +146,7 @@ def open_database(
     if exports is not None:
         from ccetl.share.team.database import TeamDatabase
 
-        return TeamDatabase(exports, warehouse, filters or {}, warn, views)
+        return TeamDatabase(exports, warehouse, filters or {}, warn, views, only_spending=only_spending)
     from ccetl.jobs import reading
 
     return reading.open_database(warehouse, filters or {}, warn, views, only_spending=only_spending)

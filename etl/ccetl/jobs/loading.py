@@ -1,5 +1,6 @@
 """Lists some sources and stores what is new in them. A sync and a question both begin with this."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -138,10 +139,11 @@ class Load:
             paths = new.intersection(listing.paths_by_source[place])
             if paths and (label := labels.get(place) or label_of(place, listing.paths_by_source, cursors)):
                 by_path |= dict.fromkeys(paths, label)
-        plan.tasks = [
-            task if task.cursor.source else task._replace(cursor=task.cursor._replace(source=by_path[task.cursor.path]))
-            for task in plan.tasks
-        ]
+        now = time.time_ns() // 1000
+        for number, task in enumerate(plan.tasks):
+            if not task.cursor.source:
+                cursor = task.cursor._replace(source=by_path[task.cursor.path], stored_at=now)
+                plan.tasks[number] = task._replace(cursor=cursor)
 
     def _store(self, plan: Plan, generation: Generation, jobs: int, on_progress: OnProgress) -> bool:
         """Returns whether every file was as the plan had seen it."""

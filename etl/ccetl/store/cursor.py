@@ -26,6 +26,7 @@ class Cursor(NamedTuple):
     mtime_ns: int = 0
     carry: str = ""  # The parser's state at `offset`.
     client: str = "claude-code"  # Format 1 knew no other.
+    stored_at: int | None = None  # When it was first seen, in Unix microseconds. Formats 1 and 2 did not say.
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> "Cursor":

@@ -17,7 +17,7 @@
 -- column shared_cache_usd: What it would cost besides, if no thread's first call found anything in the cache.
 -- column cache_read_tokens: Prompt tokens that would be read from the cache.
 -- column cache_write_tokens: Prompt tokens that would be written to it.
--- columns: unpriced_calls
+-- columns: unpriced_calls, lower_bound_calls
 
 with policies (policy) as (
     values ('as_logged'), ('all_5m'), ('all_1h')
@@ -71,7 +71,8 @@ select
         as shared_cache_usd,
     sum(cache_read_tokens - added_write_tokens)::bigint as cache_read_tokens,
     sum(cache_write_tokens + added_write_tokens)::bigint as cache_write_tokens,
-    count(*) - count(extra_usd) as unpriced_calls
+    count(*) - count(extra_usd) as unpriced_calls,
+    _totals(priced).lower_bound_calls as lower_bound_calls
 from priced
 group by source, thread_kind, policy
 order by source asc, thread_kind asc, policy desc

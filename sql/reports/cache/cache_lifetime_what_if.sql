@@ -16,7 +16,7 @@
 -- column extra_cost_usd: That cost less the cost as logged. A saving is negative.
 -- column cache_read_tokens: Prompt tokens that would be read from the cache.
 -- column cache_write_tokens: Prompt tokens that would be written to it.
--- columns: unpriced_calls
+-- columns: unpriced_calls, lower_bound_calls
 
 select
     policy,
@@ -24,7 +24,8 @@ select
     sum(extra_cost_usd) as extra_cost_usd,
     sum(cache_read_tokens)::bigint as cache_read_tokens,
     sum(cache_write_tokens)::bigint as cache_write_tokens,
-    sum(unpriced_calls)::bigint as unpriced_calls
+    sum(unpriced_calls)::bigint as unpriced_calls,
+    sum(lower_bound_calls)::bigint as lower_bound_calls
 from cache_lifetime_replay
 group by policy
 order by policy desc

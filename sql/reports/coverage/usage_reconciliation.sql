@@ -16,6 +16,7 @@
 -- column output_tokens: Their output tokens.
 -- column cost_usd: Their cost, without the calls that have no price.
 -- column unpriced_calls: How many of them have no price.
+-- column lower_bound_calls: In the last step, the calls whose cost is only a lower bound. Otherwise null.
 
 with entries as (
     select
@@ -70,7 +71,8 @@ select
     sum(sign * calls)::bigint as calls,
     sum(sign * output_tokens)::bigint as output_tokens,
     sum(sign * coalesce(cost_usd, 0)) as cost_usd,
-    sum(sign * unpriced_calls)::bigint as unpriced_calls
+    sum(sign * unpriced_calls)::bigint as unpriced_calls,
+    case when step = 'billed_calls' then (select _totals(usage).lower_bound_calls from usage) end as lower_bound_calls
 from terms
-group by all
+group by step_number, step
 order by step_number

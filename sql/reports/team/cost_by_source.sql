@@ -1,7 +1,7 @@
 -- What did each machine or person cost?
 --
--- A call that several hold counts once. With `--from` it goes to the source with the fuller copy, or else to the first
--- by name.
+-- A call that several hold counts once. With `--from` it goes to the source with the fuller copy, or else to the one
+-- that stored its session first.
 --
 -- grain: source
 -- exports: source

@@ -10,7 +10,7 @@
 -- column share (share): Their share of all prompts.
 -- column tool_calls: Their tool calls, subagents' included.
 -- column cost_usd: The cost of their priced calls, subagents' included.
--- columns: unpriced_calls
+-- columns: unpriced_calls, lower_bound_calls
 
 select
     case when round_trips = 0 then 0 else 1::bigint << (len(bin(round_trips)) - 1) end as min_round_trips,
@@ -19,7 +19,8 @@ select
     count(*) / sum(count(*)) over () as share,
     sum(tool_calls)::bigint as tool_calls,
     sum(cost_usd) as cost_usd,
-    sum(unpriced_calls)::bigint as unpriced_calls
+    sum(unpriced_calls)::bigint as unpriced_calls,
+    sum(lower_bound_calls)::bigint as lower_bound_calls
 from turns
 where kind = 'prompt'
 group by min_round_trips

@@ -28,6 +28,7 @@ select
     seen.* exclude (session_id),
     stored_files.client,
     stored_files.source,
+    stored_files.stored_at,
     stored_files.path,
     stored_files.version as file_version,
     seen.session_id is not null as names_session,

@@ -2,8 +2,9 @@
 --
 -- A thing that several threads hold is credited to the one with the lowest position: a transcript before a capture,
 -- a main thread before a sidechain, an agent's own log before what its parent relayed, an origin before its forks and
--- before a copy that was sent to the background, then whichever began, and then ended, first. Nothing here depends on
--- the order of loads. A line's position is its thread's plus its byte_offset.
+-- before a copy that was sent to the background, then whichever began, and then ended, first. Of equal copies
+-- the machine that stored it first wins, and nothing else here depends on the order of loads.
+-- A line's position is its thread's plus its byte_offset.
 --
 -- Positions depend on which families are resolved together, so the cache holds `place`: the same, within the session.
 --
@@ -74,7 +75,8 @@ rooted as (
 
 named as (
     select
-        pieces.* exclude (agent_id, inline_id, spawn_tool_use_id),
+        pieces.* exclude (agent_id, inline_id, spawn_tool_use_id, stored_at),
+        min(pieces.stored_at) over (partition by pieces.session_id, pieces.source) as source_stored_at,
         spawns.tool_key as spawn_tool_key,
         -- It ranks a session's threads together, so that a copy cannot take the subagents from its origin.
         max(case
@@ -126,7 +128,7 @@ fork_depths as (
 
 ranked as (
     select
-        named.* exclude (session_last_ts),
+        named.* exclude (session_last_ts, source_stored_at),
         (1::bigint << 40) * row_number() over (
             order by
                 named.is_capture,
@@ -139,6 +141,7 @@ ranked as (
                 named.last_ts,
                 named.session_id,
                 named.agent_id,
+                named.source_stored_at nulls first,
                 named.source,
                 named.path,
                 named.file_version,

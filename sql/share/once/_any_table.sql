@@ -2,4 +2,4 @@
 
 select *
 from copies
-qualify rank() over (partition by row_key order by source, export_number) = 1
+qualify rank() over (partition by row_key order by stored_at, source, export_number) = 1

@@ -8,6 +8,7 @@ from (
             partition by tool_call_id
             order by
                 later_calls desc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from carried_results_copies

@@ -8,6 +8,7 @@ from (
             partition by thread_id, logged_model, model
             order by
                 cost_usd desc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from repriced_subagents_copies

@@ -10,6 +10,7 @@ from (
                 ended_at desc nulls last,
                 calls desc,
                 prompts desc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from sessions_copies

@@ -11,6 +11,7 @@ from (
                 ended_at desc nulls last,
                 delivered_to is null asc,
                 tool_use_id is null asc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from subagents_copies

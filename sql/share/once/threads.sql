@@ -10,6 +10,7 @@ from (
                 ended_at desc nulls last,
                 calls desc,
                 is_continued is null asc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from threads_copies

@@ -11,6 +11,7 @@ from (
                 tool_kind is null asc,
                 result_chars desc nulls last,
                 turn_id is null asc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from tool_calls_copies

@@ -9,6 +9,7 @@ from (
             order by
                 calls desc,
                 tool_calls desc,
+                stored_at asc nulls first,
                 source asc
         ) as copy_number
     from turns_copies

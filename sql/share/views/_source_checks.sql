@@ -26,6 +26,7 @@ findings as (
         1 as amount,
         source as name
     from (select distinct source, prices from exported.exports where prices is not null) as priced
+    where not exists (select 1 from stored.prices where is_own) -- The reader's own apply to all.
     qualify count(*) over (partition by prices) * 2 <= count(*) over ()
 )
 

@@ -119,9 +119,9 @@ def test_what_other_cache_lifetimes_would_have_cost(home):
     long.respond("unpriced", model="unheard-of")
     home.sync(short, long)
     assert home.rows("from cache_lifetime_what_if") == [
-        ("as_logged", 3.18, 0, 400_000, 500_000, 1),
-        ("all_5m", 3.54, 0.36, 200_000, 700_000, 1),
-        ("all_1h", 3.3, 0.12, 500_000, 400_000, 1),
+        ("as_logged", 3.18, 0, 400_000, 500_000, 1, 0),
+        ("all_5m", 3.54, 0.36, 200_000, 700_000, 1, 0),
+        ("all_1h", 3.3, 0.12, 500_000, 400_000, 1, 0),
     ]
 
 

@@ -64,7 +64,7 @@ def test_every_breakdown_adds_up_to_the_same_total(spent):
 def test_cost_over_time(spent):
     assert spent.rows("from daily_usage") == [
         (SUNDAY, 1, 0, 50_000, 0, 0, 1, 0, 0),
-        (MONDAY, 5, 250_000, 1_150_000, 5_000_000, 1_200_000, 30, 1, 0),
+        (MONDAY, 5, 250_000, 1_150_000, 5_000_000, 1_200_000, 30, 1, 1),
         (None, 1, 0, 1_600_000, 0, 0, 32, 0, 0),
     ]
     assert spent.rows("select day, model, cost_usd from daily_usage_by_model") == [

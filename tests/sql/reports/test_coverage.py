@@ -147,12 +147,12 @@ def test_lines_and_blocks_come_down_to_calls_in_steps_that_add_up(home):
     fork.respond("m4", input=0, output=0, model="<synthetic>")
     home.sync(log, fork)
     assert home.rows("from usage_reconciliation") == [
-        (1, "assistant_lines", 7, 14_007, 0.28, 1),
-        (2, "less_repeats", -1, -1000, -0.02, 0),
-        (3, "less_copies", -2, -6000, -0.12, 0),
-        (4, "less_synthetic", -1, 0, 0, 0),
-        (5, "plus_side_calls", 1, 500, 0.01, 0),
-        (6, "billed_calls", 4, 7507, 0.15, 1),
+        (1, "assistant_lines", 7, 14_007, 0.28, 1, None),
+        (2, "less_repeats", -1, -1000, -0.02, 0, None),
+        (3, "less_copies", -2, -6000, -0.12, 0, None),
+        (4, "less_synthetic", -1, 0, 0, 0, None),
+        (5, "plus_side_calls", 1, 500, 0.01, 0, None),
+        (6, "billed_calls", 4, 7507, 0.15, 1, 0),
     ]
     assert home.rows("select count(*), sum(output_tokens), sum(cost_usd) from usage") == [(4, 7507, 0.15)]
     assert home.rows("from tool_reconciliation") == [(6, 1, 3, 2)]

@@ -101,9 +101,9 @@ def prompted(log):
 
 def test_round_trips_fall_into_bands_and_parallel_calls_are_one(prompted):
     assert prompted.rows("from round_trips_per_prompt") == [
-        (0, 0, 1, 0.25, 0, 0, 0),
-        (1, 1, 1, 0.25, 2, 0.000204, 0),
-        (2, 3, 2, 0.5, 5, 0.00102, 0),
+        (0, 0, 1, 0.25, 0, 0, 0, 0),
+        (1, 1, 1, 0.25, 2, 0.000204, 0, 0),
+        (2, 3, 2, 0.5, 5, 0.00102, 0, 0),
     ]
 
 

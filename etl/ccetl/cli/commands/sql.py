@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ccetl.base.errors import UsageError
 from ccetl.cli.options import FormatOption, FromOption, WarehouseOption, open_database, with_filters
-from ccetl.cli.output.rows import Format, print_result
+from ccetl.cli.output.rows import Format, print_rows
 from ccetl.model.query.filters import Filters, require_utf8
 
 
@@ -26,6 +26,8 @@ def sql(
 
     Example: ccetl sql "select model, sum(cost_usd) from usage group by model" --since today
     """
+    from ccetl.model.query.engine import streamed
+
     if file and query is not None:
         raise UsageError("Give a query or --file, not both.")
     if query is None and not file and sys.stdin.isatty():
@@ -33,7 +35,8 @@ def sql(
     text = _read(file) if query is None or query == "-" else query
     require_utf8(text)
     with open_database(warehouse, filters, exports, with_own_views=True) as database:
-        print_result(database.execute(text), output)
+        units, result = database.units_in(text), database.execute(text)
+        print_rows([column[0] for column in result.description or ()], streamed(result), output, units)
 
 
 def _read(file: Path | None) -> str:

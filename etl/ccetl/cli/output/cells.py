@@ -1,20 +1,14 @@
-"""Values as people read them. A column's name gives its unit."""
+"""Values as people read them. A number with no unit is printed as it is."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from ccetl.cli.output.values import as_text
+from ccetl.cli.output.values import as_text, without_noise
 
-# These also match what DuckDB calls an unnamed column, such as sum(cost_usd).
-_COUNT = re.compile(r"count\w*\(")
-_DOLLARS = re.compile(r"(\b|_)usd\b")
-_SHARE = re.compile(r"(\b|_)(share|rate)\)*$")
-_LABEL = re.compile(r"(\b|_)(id|key|offset|year|pull_request)\b")
 _MOST_DECIMALS = 4
 
 
@@ -36,9 +30,9 @@ def minute(moment: datetime | None) -> str:
     return f"{moment:%Y-%m-%d %H:%M}" if moment else "undated"
 
 
-def formatter(name: str, sample: Sequence[Any]) -> Callable[[Any], str]:
+def formatter(unit: str | None, sample: Sequence[Any]) -> Callable[[Any], str]:
     """The sample settles the number of decimals, so that a column's points line up."""
-    write_number = _number_formatter(name.lower(), [abs(value) for value in sample if is_number(value)])
+    write_number = _number_formatter(unit, [abs(value) for value in sample if is_number(value)])
 
     def write(value: Any) -> str:
         if isinstance(value, str):
@@ -52,14 +46,13 @@ def formatter(name: str, sample: Sequence[Any]) -> Callable[[Any], str]:
     return write
 
 
-def _number_formatter(name: str, sizes: list[Any]) -> Callable[[Any], str]:
-    unit = "" if _COUNT.match(name) else name
-    if _DOLLARS.search(unit):
+def _number_formatter(unit: str | None, sizes: list[Any]) -> Callable[[Any], str]:
+    if unit == "dollars":
         return partial(dollars, decimals=_MOST_DECIMALS if 0 < max(sizes, default=0) < 0.1 else 2)
-    if _SHARE.search(unit):
+    if unit == "share":
         return percent
-    if _LABEL.search(unit):
-        return str
+    if unit != "number":
+        return lambda number: str(without_noise(number) if isinstance(number, float) else number)
     floats = [size for size in sizes if isinstance(size, float)]
     enough = (places for places in range(1, _MOST_DECIMALS) if all(round(size, places) == size for size in floats))
     return partial(_grouped, decimals=next(enough, _MOST_DECIMALS) if floats else _MOST_DECIMALS)
@@ -68,4 +61,4 @@ def _number_formatter(name: str, sizes: list[Any]) -> Callable[[Any], str]:
 def _grouped(number: float | Decimal, decimals: int) -> str:
     if not isinstance(number, float):
         return f"{number:,}"
-    return f"{number:,.{decimals}f}" if round(number, decimals) or not number else f"{number:.2g}"
+    return f"{number:,.{decimals}f}" if abs(number) >= 0.001 or not number else f"{number:.4g}"

@@ -3,17 +3,14 @@
 import csv
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain, count
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ccetl.cli.output.terminal import inert
-from ccetl.cli.output.values import as_markdown, as_text, to_json
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from ccetl.cli.output.values import as_markdown, as_text, to_json, without_noise
 
 Row = Sequence[Any]
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -26,13 +23,19 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
-def print_result(result: "DuckDBPyConnection", output: Format) -> None:
-    from ccetl.model.query.engine import streamed
-
-    print_rows([column[0] for column in result.description or ()], streamed(result), output)
-
-
-def print_rows(names: Sequence[str], rows: Iterable[Row], output: Format) -> None:
+def print_rows(
+    names: Sequence[str], rows: Iterable[Row], output: Format, units: Mapping[str, str] | None = None
+) -> None:
+    """`units` are by name, as the view's header gives them."""
+    unit_of = [(units or {}).get(name) for name in names]
+    if output is not Format.TABLE and any(cleaners := list(map(_cleaner, names, unit_of))):
+        rows = (
+            [
+                clean(value) if clean and type(value) is float else value
+                for clean, value in zip(cleaners, row, strict=True)
+            ]
+            for row in rows
+        )
     match output:
         case Format.JSON:
             _print_json(names, rows)
@@ -43,7 +46,14 @@ def print_rows(names: Sequence[str], rows: Iterable[Row], output: Format) -> Non
         case Format.TABLE:
             from ccetl.cli.output.table import print_table
 
-            print_table(names, rows)
+            print_table(names, rows, unit_of)
+
+
+def _cleaner(name: str, unit: str | None) -> Callable[[float], float] | None:
+    """No price has a digit past a billionth of a dollar. A user's own sum of dollars only loses its noise."""
+    if unit == "dollars":
+        return lambda amount: without_noise(round(amount, 9))
+    return without_noise if unit or "usd" in name else None
 
 
 def _print_json(names: Sequence[str], rows: Iterable[Row]) -> None:

@@ -75,7 +75,7 @@ class _Column:
         return pad(cell, self.width, to_right=self.is_numeric)
 
 
-def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]], units: Sequence[str | None]) -> None:
     rows, width = iter(rows), layout.screen_width()
     sample = list(islice(rows, _BATCH_ROWS))
     if not sample:
@@ -83,9 +83,9 @@ def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         return
     # Widths are known only after the last row, so the cells wait in a file.
     with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
-        columns, row_numbers = _spool(names, sample, rows, spool)
+        columns, row_numbers = _spool(names, units, sample, rows, spool)
         if len(sample) == 1 and (_span(column.whole for column in columns) > width):
-            _print_record(names, sample[0], width)
+            _print_record(names, units, sample[0], width)
             return
         constant = [] if _fits(columns, width, _TIGHT_TEXT) else _constant(columns)
         shown = [column for column in columns if column not in constant]
@@ -103,10 +103,14 @@ def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
 
 def _spool(
-    names: Sequence[str], sample: list[Sequence[Any]], rest: Iterator[Sequence[Any]], spool: IO[bytes]
+    names: Sequence[str],
+    units: Sequence[str | None],
+    sample: list[Sequence[Any]],
+    rest: Iterator[Sequence[Any]],
+    spool: IO[bytes],
 ) -> tuple[list[_Column], _Column]:
     """Writes batches of cells, column by column, with the rows' numbers as a last column."""
-    writers = [formatter(name, values) for name, values in zip(names, zip(*sample, strict=True), strict=True)]
+    writers = [formatter(unit, values) for unit, values in zip(units, zip(*sample, strict=True), strict=True)]
     columns, count = list[_Column](), 0
     for batch in chain([sample], iter(lambda: list(islice(rest, _BATCH_ROWS)), [])):
         values = [*zip(*batch, strict=True), range(count + 1, count + len(batch) + 1)]
@@ -183,9 +187,9 @@ def _print_panel(panel: list[_Column], batches: Iterable[list[list[str]]]) -> No
         write(zip(*(batch[column.index] for column in panel), strict=True))
 
 
-def _print_record(names: Sequence[str], row: Sequence[Any], width: int) -> None:
+def _print_record(names: Sequence[str], units: Sequence[str | None], row: Sequence[Any], width: int) -> None:
     """One wide row reads best downwards, where its text can be whole."""
     labels = [layout.start_of(name, width // 2) for name in names]
     label_width = max(map(width_of, labels))
-    for name, label, value in zip(names, labels, row, strict=True):
-        say(hanging(pad(label, label_width) + _GAP, formatter(name, [value])(value), width))
+    for unit, label, value in zip(units, labels, row, strict=True):
+        say(hanging(pad(label, label_width) + _GAP, formatter(unit, [value])(value), width))

@@ -33,6 +33,16 @@ def as_fenced(text: str) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
+def without_noise(number: float) -> float:
+    """Sums of doubles end in digits that only the order of adding gave. A fraction such as 1/3 stays as it is."""
+    short = float(f"{number:.11g}")
+    return short if abs(short - number) < min(abs(number) * 1e-13, 1e-7) else number
+
+
+def _tidy(key: object, value: object) -> object:
+    return without_noise(value) if isinstance(value, float) and "usd" in str(key) else value
+
+
 def _plain(value: object) -> Any:
     match value:
         case None | bool() | int() | str():
@@ -42,7 +52,7 @@ def _plain(value: object) -> Any:
         case date() | time():
             return value.isoformat()
         case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
+            return {str(key): _plain(_tidy(key, item)) for key, item in value.items()}
         case list() | tuple():
             return [_plain(item) for item in value]
         case bytes():

@@ -41,12 +41,12 @@ class PriceTable:
     problems: list[str]  # One message for each bad row of the user's sheet, which is left out.
 
 
-def price_table(own_sheet: Path, factor: float = 1) -> PriceTable:
+def price_table(own_sheet: Path | None = None, factor: float = 1) -> PriceTable:
     """`factor` scales the list prices. The user's own rows are what they pay, and stay as they are."""
     listed = read_list_prices(LIST_PRICES)
     if factor != 1:
         listed = [_scaled(price, factor) for price in listed]
-    own = read_sheet(own_sheet) if own_sheet.exists() else Sheet()
+    own = read_sheet(own_sheet) if own_sheet and own_sheet.exists() else Sheet()
     extras = {price.model: {name: price.amounts[name] for name in EXTRAS} for price in listed}
     newest_extras = extras[listed[0].model]
     by_model = defaultdict(list)

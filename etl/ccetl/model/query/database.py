@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Any, Protocol
 
 import duckdb
@@ -18,6 +17,7 @@ from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.damaged_parts import blame_a_part
 from ccetl.model.query.engine import connect, duckdb_errors
 from ccetl.model.query.filters import Filters
+from ccetl.model.query.hints import hint_for
 from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.model.query.replacing import with_text_replaced
@@ -41,6 +41,7 @@ class Tables(Protocol):
 
 class Database:
     exports: str | None = None  # Where they are, if it reads a team's exports and not the warehouse.
+    has_exporters_prices = False
 
     def __init__(
         self,
@@ -87,11 +88,9 @@ class Database:
             self.prepare(query)
             try:
                 result: duckdb.DuckDBPyConnection | None = self._run(query, parameters)
-            except duckdb.CatalogException as error:
-                if "Table with name" not in str(error):
-                    raise
-                advice = self._suggestion(query) or "`ccetl views` lists the views."
-                raise CcetlError(f"{str(error).splitlines()[0]} {advice}") from error
+            except (duckdb.CatalogException, duckdb.BinderException) as error:
+                named = self._graph.tables_in(query) or ()
+                raise CcetlError(hint_for(str(error), named, self.views) or str(error)) from error
         if result is None:
             raise UsageError("The query is empty.")
         return result
@@ -101,6 +100,12 @@ class Database:
         names = [column[0] for column in result.description]
         with duckdb_errors():
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def units_in(self, query: str) -> dict[str, str]:
+        """Of the columns that a query takes from views as they are. A name that it gives is its own."""
+        views = [self.views[name] for name in sorted(self._graph.tables_in(query) or ()) if name in self.views]
+        own = self._graph.names_given_in(query)
+        return {name: unit for view in views for name, unit in view.units.items() if name not in own}
 
     def prepare(self, *queries: str) -> None:
         """Create the views that the queries read, and no others."""
@@ -185,14 +190,6 @@ class Database:
             f"create or replace view {target} {'' if is_bound else 'with (defer_binding)'} as {sql}"
         )
         self._created.add(name)
-
-    def _suggestion(self, query: str) -> str | None:
-        """DuckDB's own would choose among the few views that have been created."""
-        public = [name for name, view in self.views.items() if view.is_public]
-        for name in self._graph.tables_in(query) or ():
-            if name not in self._created and (near := get_close_matches(name, public)):
-                return f"Did you mean {' or '.join(near)}?"
-        return None
 
     def _set_timezone(self, timezone: str) -> None:
         with suppress(duckdb.Error):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from calendar import monthrange
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any, Literal, TypedDict
 
@@ -9,12 +10,13 @@ from ccetl.base.errors import UsageError
 from ccetl.model.query.scope import Scope
 
 WHEN = (
-    "A day such as 2026-11-02, a time such as 2026-11-02T09:30, a span back from now such as 12h, 7d or 4w, "
-    "or today, yesterday or this-month."
+    "A day, month or year such as 2026-11-02, 2026-11 or 2026, a time such as 2026-11-02T09:30, a span back from now "
+    "such as 12h, 7d or 4w, or today, yesterday, this-week, last-week, and likewise for month and year."
 )
 _SPAN = re.compile(r"(\d{1,4})([hdw])")
 _HOURS = {"h": 1, "d": 24, "w": 168}
-_NAMED_DAYS = ("today", "yesterday", "this-month")
+_NAMED = re.compile(r"today|yesterday|(this|last)-(week|month|year)")
+_MONTH_OR_YEAR = re.compile(r"(\d{4})(?:[-/.](\d\d?)|(\d\d))?")
 
 
 class Filters(TypedDict, total=False):
@@ -55,31 +57,33 @@ def project_named(project: str | os.PathLike[str]) -> str:
 def moment_of(
     flag: str, when: str | date | None, timezone: str | None = None, *, end: Literal["first", "last"] = "first"
 ) -> date | datetime | None:
-    """A month stands for its day at one `end`. A time with no offset is read in the connection's time zone."""
+    """A week, month or year stands for its day at one `end`. A time with no offset is in the connection's zone."""
     if when is None or isinstance(when, date):
         return when
     text = str(when).strip()
-    if (words := _from_now(text)) in _NAMED_DAYS:
-        today = datetime.now(zone_named(timezone)).date()
-        if words != "this-month":
-            return today - timedelta(days=words == "yesterday")
-        next_month = (today.replace(day=28) + timedelta(days=4)).replace(day=1)
-        return today.replace(day=1) if end == "first" else next_month - timedelta(days=1)
+    if named := _NAMED.fullmatch(words := _from_now(text) or ""):
+        day, unit = datetime.now(zone_named(timezone)).date(), named[2] or "day"
+        if words == "yesterday" or named[1] == "last":
+            day = _end_of(unit, day, "first") - timedelta(days=1)
+        return _end_of(unit, day, end)
     if words:
         return datetime.now(UTC).replace(microsecond=0) - timedelta(hours=int(words[:-1]) * _HOURS[words[-1]])
     try:
-        if day := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
-            return date(*map(int, day.groups()))
+        if whole := _MONTH_OR_YEAR.fullmatch(text):
+            month = whole[2] or whole[3]
+            return _end_of("month" if month else "year", date(int(whole[1]), int(month or 1), 1), end)
+        if parts := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
+            return date(*map(int, parts.groups()))
         return date.fromisoformat(text) if len(text) <= len("YYYY-MM-DD") else datetime.fromisoformat(text)
     except ValueError:
         raise UsageError(f"{flag} cannot read '{text}'. {WHEN}") from None
 
 
-def one_spelling(when: str | date | None) -> str | None:
+def one_spelling(when: str | date | None, end: Literal["first", "last"] = "first") -> str | None:
     """So that 2026/6/1 and 2026-06-01 are the same filter. What moves with the clock goes on moving."""
     if isinstance(when, str) and (words := _from_now(when)):
         return words
-    moment = moment_of("--since", when)
+    moment = moment_of("--since" if end == "first" else "--until", when, end=end)
     return moment.isoformat() if moment else None
 
 
@@ -115,10 +119,22 @@ def _client_named(name: str) -> str:
     raise UsageError(f"There is no client '{name}'. The clients are {', '.join(names)}.")
 
 
+def _end_of(unit: str, day: date, end: Literal["first", "last"]) -> date:
+    """Of the day, week, month or year that holds a day. A week begins on Monday."""
+    monday = day - timedelta(days=day.weekday())
+    first, last = {
+        "day": (day, day),
+        "week": (monday, monday + timedelta(days=6)),
+        "month": (day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1])),
+        "year": (date(day.year, 1, 1), date(day.year, 12, 31)),
+    }[unit]
+    return first if end == "first" else last
+
+
 def _from_now(text: str) -> str | None:
-    """The plain spelling of a span or a named day."""
+    """The plain spelling of a span or a named period."""
     span, name = "".join(text.lower().split()), re.sub(r"[\s_]+", "-", text.strip().lower())
-    return span if _SPAN.fullmatch(span) else name if name in _NAMED_DAYS else None
+    return span if _SPAN.fullmatch(span) else name if _NAMED.fullmatch(name) else None
 
 
 def _is_reversed(since: date | None, until: date | None) -> bool:

@@ -19,7 +19,7 @@ _TAG = re.compile(r"^(grain|dated by|exports|exports hashed|columns|column \S+(?
 
 class Column(NamedTuple):
     meaning: str
-    unit: str | None = None  # dollars or share
+    unit: str | None = None  # dollars, share or number
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,9 @@ class View:
 
     @property
     def units(self) -> dict[str, str]:
-        """As the header gives them. In a shipped view, a name that ends in `_usd` is dollars by that alone."""
-        by_name = {name: "dollars" for name in self._columns if name.endswith("_usd") and not self.is_own}
+        """As the header gives them. A shipped view's names also keep to rules, which a user's need not."""
+        numbers = [name for name in self._columns if not self.is_own and not name.endswith(("_id", "_offset"))]
+        by_name = {name: "dollars" if name.endswith("_usd") else "number" for name in numbers}
         return by_name | {name: column.unit for name, column in self._columns.items() if column.unit}
 
     @property
@@ -149,16 +150,22 @@ def all_views(own_folder: Path, taken: Collection[str] = (), *, but: Collection[
     return views | own
 
 
-def public_view(views: dict[str, View], name: str) -> View:
+def view_named(views: Views, name: str) -> View | None:
+    typed = name.strip().lower().removesuffix(".sql")
+    view = views.get(typed) or views.get(typed.replace("-", "_"))
+    return view if view and view.is_public else None
+
+
+def public_view(views: Views, name: str) -> View:
     """The view that a person means by a name, or an error with the nearest names."""
     public = {view.name: view for view in views.values() if view.is_public}
     typed = name.strip().lower().removesuffix(".sql")
-    if view := public.get(typed) or public.get(typed.replace("-", "_")):
+    if view := view_named(views, name):
         return view
     with_such_a_word = [other for other in public if get_close_matches(typed, other.split("_"), cutoff=0.8)]
     near = dict.fromkeys([*get_close_matches(typed, public), *with_such_a_word])
     advice = f"Did you mean {' or '.join(list(near)[:5])}? " if near else ""
-    raise UsageError(f"There is no view '{name}'. {advice}`ccetl views` lists them all.")
+    raise UsageError(f"There is no view '{name}'. {advice}`ccetl views --all` lists them.")
 
 
 def _files(folders: str) -> list[View]:

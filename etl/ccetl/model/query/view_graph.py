@@ -40,10 +40,23 @@ class ViewGraph:
 
     def tables_in(self, query: str) -> frozenset[str] | None:
         """The tables and views that a query names, without its own steps. None if it is not one plain select."""
-        serialize = f"select json_serialize_sql({literal(query)}, skip_null := true, skip_empty := true)"
-        ((text,),) = self._connection.execute(serialize).fetchall()
-        tree = json.loads(text)
+        tree = json.loads(self._serialized(query))
         return None if tree["error"] or len(tree.get("statements", ())) != 1 else frozenset(_tables(tree))
+
+    def names_given_in(self, query: str) -> set[str]:
+        names: set[str] = set()
+
+        def note(node: dict[str, Any]) -> None:
+            is_table = node.get("type") == "BASE_TABLE"
+            names.update([] if is_table else [node.get("alias", "")], node.get("aliases", ()))
+            names.update(node.get("column_name_alias", ()), [node.get("key", "")] if "value" in node else [])
+
+        json.loads(self._serialized(query), object_hook=note)
+        return names
+
+    def _serialized(self, query: str) -> str:
+        serialize = f"select json_serialize_sql({literal(query)}, skip_null := true, skip_empty := true)"
+        return str(self._connection.execute(serialize).fetchall()[0][0])
 
     def _parsed(self, view: View) -> frozenset[str]:
         if "\0" in view.source:

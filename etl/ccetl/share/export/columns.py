@@ -17,7 +17,7 @@ from ccetl.model.veil.veil import Veil
 from ccetl.share.export.tables import TABLES
 
 UNDATED = "undated"
-LINE_IDS = "_line_ids"
+LINE_IDS, STORED_TIMES = "_line_ids", "_stored_times"
 
 
 _INTEGERS = ("tinyint", "smallint", "integer", "bigint", "hugeint")
@@ -55,6 +55,12 @@ _LINE_ID = Column(
     "coalesce(lines.line_id, concat_ws('-', original.file_id, original.byte_offset))",
     "Stands for the log's line, on every machine and in every copy of a session.",
 )
+_STORED_AT = Column(
+    "stored_at",
+    "timestamptz",
+    "times.stored_at",
+    "When this machine first stored the session. Of equal copies, the earliest counts. Null is earlier than all.",
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,8 @@ class Table:
 
     @property
     def dated_by(self) -> Column | None:
-        return next((column for column in self.columns if column.type in ("timestamptz", "date")), None)
+        times = (column for column in self.columns if column.type in ("timestamptz", "date") and column != _STORED_AT)
+        return next(times, None)
 
     def query(self) -> str:
         """The columns, then each row's month and a hash of it."""
@@ -84,6 +91,8 @@ class Table:
             utc = identifier(moment.name) + (" at time zone 'UTC'" if moment.type == "timestamptz" else "")
             month = f"case when year({utc}) between 1 and 9999 then strftime({utc}, '%Y-%m') end"
         lines = f"left join {LINE_IDS} as lines using (file_id, byte_offset)" if self.has_line_id else ""
+        if _STORED_AT in self.columns:
+            lines += f" left join {STORED_TIMES} as times on original.session_id = times.session_id"
         return (
             f"select *, coalesce({month}, '{UNDATED}') as _month, hash(hash({hashed})) as _row_hash "
             f"from (select {selected} from {identifier(self.view.name)} as original {lines})"
@@ -139,6 +148,8 @@ def shape(
             columns[column.name.lower()] = column
     if has_line_id := view.name in TABLES and {"file_id", "byte_offset"} <= set(grain):
         columns[_LINE_ID.name] = _LINE_ID
+    if view.name in TABLES and "session_id" in types:
+        columns[_STORED_AT.name] = _STORED_AT
     return Table(view, list(columns.values()), left_out, key, has_line_id)
 
 

@@ -29,7 +29,10 @@ class Folder:
         return {path.relative_to(self.root).as_posix(): path.stat().st_size for path in paths if path.is_file()}
 
     def sizes(self) -> dict[str, int]:
-        """Of the files at any depth. Links are followed, since a team's folder may gather exports by them."""
+        """Of the files at any depth. Links are followed, since a team's folder may gather exports by them.
+
+        A folder is there too, with a slash at its end.
+        """
         sizes: dict[str, int] = {}
         waiting, linked = [""], {str(self.root)}
         while waiting:
@@ -42,6 +45,7 @@ class Folder:
                             sizes[prefix + entry.name] = entry.stat().st_size
                     elif not is_passed_over(entry.name) and _is_new_folder(entry, linked):
                         waiting.append(f"{prefix}{entry.name}/")
+                        sizes[waiting[-1]] = 0
         return sizes
 
     def read(self, name: str) -> bytes | None:

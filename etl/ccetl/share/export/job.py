@@ -21,7 +21,7 @@ from ccetl.model.query.library import all_views
 from ccetl.model.query.quoting import identifier
 from ccetl.model.veil.veil import Veil, fingerprint
 from ccetl.share.export.address import address_of
-from ccetl.share.export.columns import LINE_IDS, Table, shape, shared_columns
+from ccetl.share.export.columns import LINE_IDS, STORED_TIMES, Table, shape, shared_columns
 from ccetl.share.export.dbt import dbt_sources
 from ccetl.share.export.dictionary import dictionary
 from ccetl.share.export.own_columns import own_allowed_columns
@@ -159,6 +159,9 @@ def _tables(database: Database, names: list[str], settings: Settings, sources: s
     database.prepare(*queries.values())
     unfiltered = f"with events as ({database.views['events'].sql})"
     database.execute(f"create temp table {LINE_IDS} as {unfiltered} {sql_text('commands/export/line_ids')}")
+    times = sql_text("commands/export/stored_times")
+    database.prepare(times)
+    database.execute(f"create temp table {STORED_TIMES} as {times}")
     own = own_allowed_columns(database.warehouse.own_views / OWN_ALLOWED)
     tables, veil = [], Veil.of(database.warehouse)
     for name, query in queries.items():

@@ -55,7 +55,10 @@ def settings_of(filters: asked.Filters, views: str | Iterable[str], label: str |
     check_label(label)
     scope = asked.scope_of(filters)
     spelt = {"project": scope.project, "client": scope.client, "repository": scope.repository}
-    spelt |= {"since": asked.one_spelling(filters.get("since")), "until": asked.one_spelling(filters.get("until"))}
+    spelt |= {
+        "since": asked.one_spelling(filters.get("since")),
+        "until": asked.one_spelling(filters.get("until"), "last"),
+    }
     names = sorted({name.lower() for name in ([views] if isinstance(views, str) else views)})
     return Settings(Filters(**{**filters, **spelt}), names, label, with_text)  # type: ignore[arg-type]
 

@@ -2,11 +2,9 @@
 
 from ccetl.model.query.library import shipped_views
 
-# These are all that ccetl 0.1 wrote.
-FIRST_TABLES = ("events", "messages", "content_blocks", "tool_calls", "usage", "subagents", "sessions", "turns", "runs")
 # The other entities follow from these, or are text, or are about one machine's log files or one account's limits.
 TABLES = (
-    *FIRST_TABLES,
+    *("events", "messages", "content_blocks", "tool_calls", "usage", "subagents", "sessions", "turns", "runs"),
     "threads",
     "compactions",
     "api_errors",

@@ -5,7 +5,7 @@ from functools import cache
 import duckdb
 
 from ccetl.base.sql_files import sql_text
-from ccetl.model.pricing.table import LIST_PRICES, price_table
+from ccetl.model.pricing.table import price_table
 from ccetl.model.query import base_views
 from ccetl.model.query.engine import NO_NETWORK
 from ccetl.model.query.library import resolve_steps, shipped_views
@@ -40,7 +40,7 @@ def table_types() -> dict[str, Types]:
         for table in TABLES:
             nulls = [f"null::{_SQL_TYPES[str(field.type)]} as {identifier(field.name)}" for field in schema_of(table)]
             add(f"stored.{table}", connection.sql(f"select {', '.join(nulls)}"))
-        add("stored.prices", connection.sql(base_views.prices(price_table(LIST_PRICES))))
+        add("stored.prices", connection.sql(base_views.prices(price_table())))
         add("stored.aliases", connection.sql(base_views.aliases({})))
         for name in ViewGraph(views, connection).in_order(EXPORTED):
             add(name, connection.sql(views[name].sql))

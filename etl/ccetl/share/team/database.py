@@ -17,13 +17,14 @@ from ccetl.model.query.filters import Filters, require_utf8, scope_of
 from ccetl.model.query.ids import no_such_id, whole_id
 from ccetl.model.query.library import View, Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
+from ccetl.model.query.settings_views import SETTINGS_VIEWS, has_own_prices
 from ccetl.share.export.address import address_of
 from ccetl.share.export.publishing import place_at
 from ccetl.share.team.fetching import ExportChangedError, Fetcher
-from ccetl.share.team.finding import find_exports
+from ccetl.share.team.finding import find_exports, named
 from ccetl.share.team.gaps import Gaps
 from ccetl.share.team.lineage import Lineage
-from ccetl.share.team.tables import ExportTables, with_replacements
+from ccetl.share.team.tables import ExportTables, with_replacements, without_regions
 from ccetl.share.team.union import Unions
 from ccetl.store.folder import WarehouseFolder
 
@@ -31,7 +32,7 @@ _ATTEMPTS = 5
 
 
 class TeamDatabase(Database):
-    """`warehouse` gives only its time zone and the user's own views, if it has any.
+    """`warehouse` gives only the reader's time zone, prices and aliases.
 
     With `is_lasting`, files are copied before they are read, so the connection keeps its state however long it is used.
     With `is_on_disk` as well, it is kept in `file`, for the shell.
@@ -45,6 +46,7 @@ class TeamDatabase(Database):
         warn: Warn,
         views: Views | None = None,
         *,
+        only_spending: bool = False,
         is_lasting: bool = False,
         is_on_disk: bool = False,
     ) -> None:
@@ -54,14 +56,21 @@ class TeamDatabase(Database):
             raise CcetlError(f"{address} is not a folder. Name one that `ccetl export` wrote, or one above it.")
         if re.search(r"[/\\]", scope.project or "") or re.match(r"[/~.]|[A-Za-z]:|.*\\", scope.repository or ""):
             raise UsageError("Exports hold only the name of a project's folder. Filter by that, and not by its path.")
+        only_spending &= scope.repository is None
         self.exports = str(address)
         self.scratch = TemporaryDirectory(prefix="ccetl-", ignore_cleanup_errors=True)
         self.file = Path(self.scratch.name) / "exports.duckdb" if is_on_disk else None
         self._place, self._warn, self._is_lasting = place_at(address), warn, is_lasting
         self.warehouse, self._asked, self._zone = warehouse, scope, filters.get("timezone")
-        self.views = with_replacements(views or shipped_views())
+        self.views = with_replacements(views or shipped_views(), warehouse, only_spending=only_spending)
+        self.has_exporters_prices = not has_own_prices(warehouse)
         self._has_answered = False
         self._open()
+        if not self.has_exporters_prices and (older := without_regions(self._found)):
+            warn(
+                f"An older ccetl left the region of each call out of {named(older)}. Where its exporter had prices of "
+                "their own, yours are applied without any surcharge for a region."
+            )
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)
@@ -123,10 +132,11 @@ class TeamDatabase(Database):
 
     def _open_tables(self) -> Tables:
         self._unions = Unions(self._found, self._fetcher, self._run)
-        self._export_tables = ExportTables(self._found, self._unions.of, self._scope)
+        self._export_tables = ExportTables(self._found, self._unions.of, self._scope, self.warehouse)
         return self._export_tables
 
     def _create_for(self, names: Collection[str], query: str = "") -> None:
+        super()._create_for(SETTINGS_VIEWS)  # The exports' tables read them.
         for name in sorted(names):
             try:
                 super()._create_for([name], query)

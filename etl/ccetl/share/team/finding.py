@@ -1,6 +1,8 @@
 """Finds the exports in a folder or bucket, and refuses any that is not whole."""
 
+import re
 from collections import defaultdict
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -23,6 +25,7 @@ from ccetl.share.export.tables import TABLES
 
 DOWNLOADS = 8  # At a time.
 _MOST_NAMED = 10
+_OURS = re.compile(r"ccetl[-_](export|staged|[0-9a-f]{16})|_data_dictionary|_dbt_sources|\.partial$")
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def find_exports(place: Place, warn: Warn) -> list[Export]:
     """An export that is written meanwhile can look damaged once, but not twice with the same record."""
     suspects: dict[str, bytes | None] = {}
     while True:
-        folders = _by_export(place.sizes())
+        folders = _by_export(listing := place.sizes())
         with ThreadPoolExecutor(DOWNLOADS) as pool:
             records = dict(zip(folders, pool.map(place.read, [prefix + RECORD for prefix in folders]), strict=True))
         exports, problems, unfinished = [], {}, []
@@ -69,11 +72,11 @@ def find_exports(place: Place, warn: Warn) -> list[Export]:
         if lasting := [prefix for prefix in problems if prefix in suspects and suspects[prefix] == records[prefix]]:
             raise DamagedExportError({place.describe(prefix): problems[prefix] for prefix in lasting})
         suspects = {prefix: records[prefix] for prefix in problems}
-    for name in unfinished:
-        warn(f"{name} has not finished its first export, so it is not in these totals.")
+    for name in sorted([*unfinished, *map(place.describe, _begun(listing, folders))]):
+        warn(f"{name} has not finished its first export, or its first copy, so it is not in these totals.")
     if not exports:
         raise CcetlError(f"There is no export in {place}. Name a folder that `ccetl export` wrote, or one above it.")
-    return exports
+    return sorted(exports, key=lambda export: export.record.origin)
 
 
 def named(exports: list[Export]) -> str:
@@ -93,6 +96,27 @@ def _by_export(sizes: dict[str, int]) -> dict[str, dict[str, int]]:
         if not any(map(is_passed_over, above)):
             folders[path.removesuffix(name)][name] = size
     return folders
+
+
+def _begun(listing: Collection[str], exports: Collection[str]) -> set[str]:
+    """The folders that have no file of an export yet, but only what an export or a copy makes first."""
+    begun, filled = set(), set[str]()
+    for path in listing:
+        *above, name = path.split("/")
+        prefixes = ["".join(f"{step}/" for step in above[:depth]) for depth in range(len(above) + 1)]
+        if any(prefix in exports for prefix in prefixes):
+            filled.update(prefixes)
+        elif not any(map(is_passed_over, above)):
+            table = next((depth for depth, step in enumerate(above) if step in TABLES), None)
+            if table is not None or _OURS.search(name):
+                begun.add(prefixes[len(above) if table is None else table])
+            elif name and not name.startswith("."):
+                filled.update(prefixes)
+    begun.discard("")
+    # Empty folders count too, by the outermost. One that holds the user's own files is no export.
+    empty = {path for path in listing if path.endswith("/") and path not in filled}
+    begun |= {path for path in empty if not any(other.startswith(path) for other in begun)}
+    return {path for path in begun if not any(path != other and path.startswith(other) for other in begun)}
 
 
 def _checked(prefix: str, name: str, data: bytes | None, sizes: dict[str, int]) -> Export | str:

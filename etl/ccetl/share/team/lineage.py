@@ -10,6 +10,7 @@ from ccetl.model.query.database import Database, Tables
 from ccetl.model.query.engine import connect
 from ccetl.model.query.library import Views
 from ccetl.model.query.scope import Scope
+from ccetl.model.query.settings_views import SETTINGS_VIEWS
 from ccetl.share.team.finding import Export
 from ccetl.share.team.tables import ExportTables
 from ccetl.share.team.union import MonthTest, Union, typed_nothing
@@ -25,6 +26,7 @@ class Lineage(Database):
     ) -> None:
         self._exports, self._scratch = exports, scratch
         super().__init__(warehouse, scope, views=views)
+        self._create_for(SETTINGS_VIEWS)
         ((optimizers,),) = self.connection.execute(_ONLY_PRUNING).fetchall()
         self.connection.execute(f"set disabled_optimizers = '{optimizers}'")
 
@@ -49,7 +51,7 @@ class Lineage(Database):
 
     def of(self, table: str, is_wanted: MonthTest | None = None) -> Union:
         self.connection.execute(f"create table if not exists unions.{table} as {typed_nothing(table)}")
-        return Union(f"unions.{table}", f"unions.{table}", {})
+        return Union(f"unions.{table}", f"unions.{table}", f"unions.{table}", {})
 
     def _create_all(self) -> None:
         """A look at the catalog reads no column."""
@@ -58,4 +60,4 @@ class Lineage(Database):
         return connect(self._scratch / "lineage").execute("create schema exported; create schema unions")
 
     def _open_tables(self) -> Tables:
-        return ExportTables(self._exports, self.of, self._scope)
+        return ExportTables(self._exports, self.of, self._scope, self.warehouse)

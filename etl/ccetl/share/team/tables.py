@@ -14,11 +14,14 @@ from ccetl.base.sql_files import SQL
 from ccetl.model.query.library import View, Views, cached_tables, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.model.query.scope import Scope
+from ccetl.model.query.settings_views import SETTINGS_VIEWS, has_own_prices, settings_view
 from ccetl.share.export.columns import UNDATED
 from ccetl.share.export.tables import TABLES, exported_name
 from ccetl.share.team.blank import table_types
 from ccetl.share.team.finding import Export, named
+from ccetl.share.team.repricing import over, repriced_calls
 from ccetl.share.team.union import MonthTest, Union
+from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import TABLES as STORED
 
 _WITH_TOTALS = ("sessions", "turns", "threads", "subagents")
@@ -30,10 +33,19 @@ _REPLACED = [
     "_repositories",
     "source_freshness",
 ]
+_WITH_REPOSITORIES = """
+    select own.* replace (coalesce(named.repository, own.repository) as repository)
+    from exported.{} as own left join _repositories as named on own.session_id = named.session_id"""
 
 
-def with_replacements(views: Views) -> dict[str, View]:
+def with_replacements(views: Views, warehouse: WarehouseFolder, *, only_spending: bool = False) -> dict[str, View]:
+    """With `only_spending` no repository is asked for, so the sessions that name them need not be fetched."""
     queries = {name: f"from exported.{name}" for name in _REPLACED} | {"_source_checks": _read("_source_checks")}
+    for name in [] if only_spending else _REPLACED:
+        if {"repository", "session_id"} <= shipped_views()[name].columns.keys():
+            queries[name] = _WITH_REPOSITORIES.format(name)
+    if has_own_prices(warehouse):
+        del queries["repriced_subagents"]
     return dict(views) | {
         name: view.with_query(queries[view.path.stem])
         for name, view in views.items()
@@ -42,15 +54,26 @@ def with_replacements(views: Views) -> dict[str, View]:
 
 
 class ExportTables:
-    def __init__(self, exports: list[Export], union_of: Callable[[str, MonthTest | None], Union], scope: Scope) -> None:
-        self._exports, self._union_of, self._scope = exports, union_of, scope
-        self.names = [f"exported.{name}" for name in (*_REPLACED, "exports")]
+    """`warehouse` is the reader's, and gives only prices and aliases."""
+
+    def __init__(
+        self,
+        exports: list[Export],
+        union_of: Callable[[str, MonthTest | None], Union],
+        scope: Scope,
+        warehouse: WarehouseFolder,
+    ) -> None:
+        self._exports, self._union_of, self._scope, self._warehouse = exports, union_of, scope, warehouse
+        self._is_repriced = has_own_prices(warehouse)
+        self.names = [*SETTINGS_VIEWS, *(f"exported.{name}" for name in (*_REPLACED, "exports", "outvoted_calls"))]
         self.names += [f"resolved.{table}" for table in cached_tables()]
-        self.names += [f"stored.{table}" for table in (*STORED, "prices", "aliases", "runs")]
+        self.names += [f"stored.{table}" for table in (*STORED, "runs")]
         self.lacking: dict[tuple[str, str], list[Export]] = {}  # By table and column, of the tables read so far.
 
     def sql(self, name: str) -> str:
         schema, _, table = name.partition(".")
+        if name in SETTINGS_VIEWS:
+            return settings_view(name, self._warehouse)
         if beneath := _BENEATH_TOTALS.get(name):
             rows = self._adapted(beneath) if _file(beneath).exists() else self._entity(beneath)
             return self._as_table(name if schema == "resolved" else table, rows, beneath)
@@ -58,16 +81,34 @@ class ExportTables:
             raise NotExportedError("needs what exports leave out, such as text and log files. Ask a warehouse")
         if table == "exports":
             return self._listing()
+        if table == "outvoted_calls":
+            return f"select call_id, source from {self._union('usage', in_period=True).outvoted}"
         return self._entity(table, in_period=True) if table in TABLES else self._adapted(table)
 
     def _adapted(self, name: str) -> str:
-        sql = _read(name)
-        steps = {f"whole_{table}": self._entity(table) for table in sorted(set(re.findall(r"\bwhole_(\w+)", sql)))}
+        steps = {
+            f"whole_{table}": self._entity(table) for table in sorted(set(re.findall(r"\bwhole_(\w+)", _read(name))))
+        }
         if name == "source_freshness":
             steps = {"copies_sessions": f"from {self._union('sessions').copies}", "exports": self._listing()}
-        return f"with {', '.join(f'{step} as ({rows})' for step, rows in steps.items())} from ({sql})"
+        elif name == "_repositories":
+            steps = {"rows_sessions": f"from {self._union('sessions').rows}"}
+        return over(f"share/views/{name}", **steps)
 
     def _entity(self, table: str, *, in_period: bool = False) -> str:
+        rows = self._as_exported(table, in_period=in_period)
+        if self._is_repriced and table == "usage":
+            return f"select {', '.join(map(identifier, table_types()[table]))} from ({self._repriced(rows)})"
+        if self._is_repriced and table == "carried_results":
+            return over(
+                "share/prices/carried_results", carried=rows, repriced=self._repriced(self._as_exported("usage"))
+            )
+        return rows
+
+    def _repriced(self, calls: str) -> str:
+        return repriced_calls(calls, lacks_regions=bool(without_regions(self._exports)))
+
+    def _as_exported(self, table: str, *, in_period: bool = False) -> str:
         """A hashed column is read as its stand-in unless every export has the text, so that all rows compare."""
         has_text = all(export.record.settings.with_text for export in self._exports)
         columns = [
@@ -90,7 +131,8 @@ class ExportTables:
         is_cut_by_period = in_period and shipped_views()[table].dated_by == moments[:1]
         union = self._union_of(table, self._is_in_period if is_cut_by_period else None)
         for column, exports in union.lacking.items():
-            self.lacking[table, exported_name(table, column)] = exports
+            if (table, column) != ("usage", "region") or not self._is_repriced:  # Repricing works that out.
+                self.lacking[table, exported_name(table, column)] = exports
         return union
 
     def _is_in_period(self, month: str) -> bool:
@@ -109,6 +151,10 @@ class ExportTables:
         nothing = "(null::varchar, null::varchar, null::date, null::varchar)"
         values = f"(values {', '.join([nothing, *rows])}) as exports (name, source, exported_on, prices)"
         return f"from {values} where name is not null"
+
+
+def without_regions(exports: list[Export]) -> list[Export]:
+    return [export for export in exports if "region" not in export.columns.get("usage", ["region"])]
 
 
 def _file(name: str) -> Path:

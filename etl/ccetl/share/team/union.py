@@ -29,10 +29,13 @@ _CONTESTED = sql_text("share/contested")
 
 @dataclass(frozen=True)
 class Union:
-    """`rows` and `copies` name views. `lacking` has the exports that each column is not in."""
+    """`rows` are the `copies` that count, and `outvoted` the others. Each names a view.
+
+    `lacking` has the exports that each column is not in."""
 
     rows: str
     copies: str
+    outvoted: str
     lacking: dict[str, list[Export]]
 
 
@@ -63,10 +66,19 @@ class Unions:
             for column in view.columns
         }
         key = ", ".join(map(identifier, key_across_machines(view)))
-        with_key = f"*, row({key}) as row_key, hash({key}) as key_hash"
+        # Older exports do not say when they stored a row. They come first, in an order that no label changes.
+        with_key = "* replace (coalesce(stored_at, to_timestamp(export_number)) as stored_at)"
+        with_key += f", row({key}) as row_key, hash({key}) as key_hash"
         self._run(f"create view {name}_copies as select {with_key} from ({_stacked(scans)})")
         rows = self._counted(table, name) if len(columns) > 1 else f"{name}_copies"
-        return Union(rows, f"{name}_copies", {column: exports for column, exports in lacking.items() if exports})
+        others = f"semi join {name}_outvoted using (copy_id)" if len(columns) > 1 else "where false"
+        self._run(f"create view {name}_others as from {name}_copies {others}")
+        return Union(
+            rows,
+            f"{name}_copies",
+            f"{name}_others",
+            {column: exports for column, exports in lacking.items() if exports},
+        )
 
     def _counted(self, table: str, name: str) -> str:
         """Sorting every row would take gigabytes, so only those that have a rival go through the table's rule."""
@@ -114,7 +126,14 @@ def typed_nothing(table: str) -> str:
     """No rows, and every column that an export can have."""
     types = {column: "varchar" if kind.id == "list" else kind for column, kind in table_types()[table].items()}
     types |= {exported_name(table, column): kind for column, kind in types.items()}
-    types |= {"line_id": "varchar", "export_number": "integer", "file_number": "ubigint", "copy_id": "bigint"}
+    types |= dict.fromkeys(("repository_id", "repository_path", "project_path"), "varchar")
+    types |= {
+        "stored_at": "timestamptz",
+        "line_id": "varchar",
+        "export_number": "integer",
+        "file_number": "ubigint",
+        "copy_id": "bigint",
+    }
     return f"select {', '.join(f'null::{kind} as {identifier(name)}' for name, kind in types.items())} where false"
 
 
