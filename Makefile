@@ -12,7 +12,7 @@ SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test lint $(LINTS) browser docs demo fixture bench growth bench-team spark bi bi-check dbt s3 cron windows
+.PHONY: test lint $(LINTS) browser docs demo fixture bench planted-keys growth bench-team spark bi bi-check dbt s3 cron windows
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 test: lint
@@ -49,6 +49,9 @@ fixture: $(READY)
 
 bench: $(READY)
 	$(SCRIPT) benchmarks/bench.py $(LOGS) $(ARGS)
+
+planted-keys: $(READY)
+	$(SCRIPT) benchmarks/planted_keys.py $(LOGS)
 
 growth: $(READY)
 	$(SCRIPT) benchmarks/growth.py $(ARGS)

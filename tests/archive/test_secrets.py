@@ -161,14 +161,16 @@ def test_text_that_the_figures_rest_on_is_refused(home):
     assert not home.warehouse.scratch.exists()
 
 
-def test_a_file_is_masked_alike_however_it_is_cut():
+@pytest.mark.parametrize("others", [0, 9])
+def test_a_file_is_masked_alike_however_it_is_cut(others):
     chance, file = random.Random(1), Cursor(1, "", "a.jsonl", "", True, None)
     masks = Masks((Mask.of(b"abababc"), Mask.of(b"nabab*"), Mask.of(b"cabcab\\n")))
+    few, masks = masks, masks | Masks(tuple(Mask.of(b"babab%d!" % number) for number in range(others)))
     data = b"".join(chance.choices([b"ab", b"abab", b"c", b"\\n", b"\\\\", b'"'], k=4000))
     whole = masks.over(data, file, is_end=True)
     ends = [0, *sorted(chance.sample(range(len(data)), 200)), len(data)]
     pieces = (masks.read(io.BytesIO(data), file, *span, len(data)) for span in pairwise(ends))
-    assert b"".join(pieces) == whole
+    assert b"".join(pieces) == whole == few.over(data, file, is_end=True)
     assert whole.count(b"*") > 300
 
 

@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import BinaryIO, NamedTuple
@@ -11,6 +12,7 @@ from ccetl.store.cursor import Cursor
 
 SHORTEST = 6
 _HALVES = bytes(b"0123456789abcdef"[byte & 15] for byte in range(256))
+_FEW_OPENINGS = 6  # Up to this many, a search for each is the quicker way.
 _CONTEXT = 256  # How far back the rules for JSON look.
 _UNFINISHED_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\(?:u[0-9a-fA-F]{0,3})?\Z")
 _NUMBERS_OF_A_KEY = re.compile(rb'\w"\s*:[\s\[,\d.eE+-]*\Z')
@@ -31,7 +33,7 @@ class Mask(NamedTuple):
         opening, salt = spelling[:SHORTEST].translate(_HALVES).decode(), secrets.token_hex(16)
         return cls(opening, len(spelling), covered or len(spelling), salt, _digest(spelling, salt))
 
-    def fits(self, data: bytes, start: int) -> bool:
+    def fits(self, data: bytearray, start: int) -> bool:
         return _digest(data[start : start + self.length], self.salt) == self.digest
 
 
@@ -70,17 +72,33 @@ class Masks:
         if not self:
             return data
         is_json = file is not None and file.is_json
-        halves, starts = data.translate(_HALVES), dict[str, list[int]]()
+        masked, starts = bytearray(data), defaultdict[str, set[int]](set)
+
+        def note(candidates: Iterable[int]) -> None:
+            for at in candidates:
+                starts[masked[at : at + SHORTEST].translate(_HALVES).decode()].add(at)
+
+        note(_candidates(data.translate(_HALVES), {mask.opening for mask in self.in_order}))
         for mask in self.in_order:
-            if mask.opening not in starts:
-                starts[mask.opening] = list(occurrences(mask.opening.encode(), halves))
-            spans = [(at, at + mask.covered) for at in starts[mask.opening] if mask.fits(data, at)]
+            spans = [(at, at + mask.covered) for at in starts[mask.opening] if mask.fits(masked, at)]
             if is_end and file and file.is_log:
                 spans += [(at, len(data)) for at in starts[mask.opening] if len(data) - at < mask.covered]
-            if spans := [span for span in spans if not is_json or _is_in_a_string(data, *span)]:
-                data = _starred(data, spans)
-                halves, starts = data.translate(_HALVES), {}
-        return data
+            for start, end in [span for span in spans if not is_json or _is_in_a_string(masked, *span)]:
+                masked[start:end] = b"*" * (end - start)
+                note(range(max(start - SHORTEST, 0), start))  # A later text can run into these stars.
+        return bytes(masked)
+
+
+def _candidates(halves: bytes, openings: set[str]) -> Iterator[int]:
+    """Every place where one of the openings stands, and a few more."""
+    if len(openings) <= _FEW_OPENINGS:
+        return (at for opening in openings for at in occurrences(opening.encode(), halves))
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    # One pass for all of them. It skips a match that overlaps another, so every place inside a match is a candidate.
+    marked = pc.replace_substring_regex(pa.scalar(halves, pa.large_binary()), "|".join(openings), "X" * SHORTEST)
+    return occurrences(b"X", marked.as_py())
 
 
 def occurrences(part: bytes, data: bytes) -> Iterator[int]:
@@ -90,19 +108,12 @@ def occurrences(part: bytes, data: bytes) -> Iterator[int]:
         yield at
 
 
-def _is_in_a_string(data: bytes, start: int, end: int) -> bool:
+def _is_in_a_string(data: bytearray, start: int, end: int) -> bool:
     """Stars in a number, over a quote or in half of an escape would leave invalid JSON."""
     before = data[max(start - _CONTEXT, 0) : start]
     is_outside = _UNFINISHED_ESCAPE.search(before) or _NUMBERS_OF_A_KEY.search(before)
     return not is_outside and _STRING_CONTENT.fullmatch(data, start, end) is not None
 
 
-def _starred(data: bytes, spans: list[tuple[int, int]]) -> bytes:
-    masked = bytearray(data)
-    for start, end in spans:
-        masked[start:end] = b"*" * (end - start)
-    return bytes(masked)
-
-
-def _digest(data: bytes, salt: str) -> str:
+def _digest(data: bytes | bytearray, salt: str) -> str:
     return blake2b(data, digest_size=16, key=salt.encode()).hexdigest()

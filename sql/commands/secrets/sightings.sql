@@ -65,7 +65,7 @@ select
     count(distinct session_id) as sessions,
     min(ts) as first_ts,
     max(ts) as last_ts,
-    first(session_id order by ts desc nulls last, session_id asc) as last_session_id
+    first(session_id order by ts desc nulls last, session_id asc) as latest_session
 from sightings
 group by secret_id
 order by last_ts desc nulls last, secret_id asc

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ccetl.archive.forgetting.removal import Removal
 from ccetl.archive.masking import files_holding
 from ccetl.archive.secrets.search import find_secrets
-from ccetl.archive.secrets.spellings import can_be_cut, cut_copies, spellings
+from ccetl.archive.secrets.spellings import SHORTEST_CUT, can_be_cut, cut_copies, spellings
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import CcetlError, UsageError
 from ccetl.base.sql_files import sql_text
@@ -56,10 +56,13 @@ def check_counts(old: Generation, new: Generation, warehouse: WarehouseFolder) -
 
 def _plan(texts: list[str], stored: StoredBytes) -> Removal:
     earlier = stored.generation.forgotten.masks
-    forms = [form for spelling in spellings(texts) if (form := earlier.over(spelling)).strip(b"*")]
+    # What is masked already is looked for as it is stored.
+    forms = [form for spelling in spellings(texts) if len(form := earlier.over(spelling).lstrip(b"*")) >= SHORTEST]
     keys = [form for form in forms if can_be_cut(form)]
     windows = stored.windows(stored.cursors, max(map(len, keys))) if keys else ()
-    cuts = {cut for _, _, data in windows for key in keys for cut in cut_copies(key, data)}
+    openings = Masks(tuple(Mask.of(key[:SHORTEST_CUT]) for key in keys))
+    suspects = (data for _, _, data in windows if openings.over(data) != data)
+    cuts = {cut for data in suspects for key in keys for cut in cut_copies(key, data)}
     cut_masks = (Mask.of(cut, len(cut) - 1) for cut in sorted(cuts, key=len, reverse=True))
     masks = Masks((*map(Mask.of, forms), *cut_masks))
     files = [stored.cursors[file_id] for file_id in files_holding(stored, stored.cursors, masks)]

@@ -8,7 +8,7 @@ from ccetl.base.errors import Warn
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.database import Database
 
-COLUMNS = ["secret_id", "kind", "hint", "came_from", "sessions", "first_ts", "last_ts", "last_session_id"]
+COLUMNS = ["secret_id", "kind", "hint", "came_from", "sessions", "first_ts", "last_ts", "latest_session"]
 
 
 def list_secrets(database: Database, warn: Warn) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Kingfisher, put to JSON's strings. Only its scanner is used, which never asks a service whether a key works."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -17,8 +18,8 @@ _PASSWORD_IN_URL = "generic-credential-uri"
 _SECRET_HALF = re.compile(r".*(secret|secret-access-key|passphrase|security-token)")
 _PLAIN_WORDS = re.compile(r"[a-z]{1,12}([-_][a-z]{1,12})*")
 _PLACEHOLDER = re.compile(r"example|\*{4}", re.IGNORECASE)
-# Escapes are matched at any depth, since a tool's input and output are often JSON inside JSON.
-_RARER_ESCAPE = re.compile(rb"\\\\*(?:u001b\[[0-9;]*[A-Za-z]|u([0-9a-fA-F]{4})|([rt])|(?=[\"/\n]))")
+# A tool's input and output are often JSON inside JSON, whose escapes are left after one decoding.
+_INNER_ESCAPE = re.compile(rb"\\\\*(?:u([0-9a-fA-F]{4})|([nrt])|(?=[\"/]))")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -30,7 +31,9 @@ class Hit(NamedTuple):
 
 def decoded(data: bytes) -> bytes:
     """JSON with its strings as a person would see them. A rule does not take the `n` of `\\n` for a word's end."""
-    return _RARER_ESCAPE.sub(_unescaped, data.replace(b"\\n", b"\n").replace(b'\\"', b'"').replace(b"\\t", b"\t"))
+    with warnings.catch_warnings(action="ignore"):  # JSON has `\/`, which Python leaves alone and warns of.
+        text = data.decode("unicode_escape", "ignore").encode("latin-1", "backslashreplace")
+    return _INNER_ESCAPE.sub(_unescaped, text)
 
 
 def hits_in(text: bytes) -> Iterator[Hit]:
@@ -54,7 +57,7 @@ def _encoded(finding: "Finding", text: bytes) -> str:
 def _unescaped(escape: re.Match[bytes]) -> bytes:
     if escape[1]:
         return chr(int(escape[1], 16)).encode(errors="replace")
-    return {b"r": b"\r", b"t": b"\t"}.get(escape[2], b"")
+    return {b"n": b"\n", b"r": b"\r", b"t": b"\t"}.get(escape[2], b"")
 
 
 @cache
