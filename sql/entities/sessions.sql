@@ -32,6 +32,7 @@
 --   worktree was made from, else its project.
 -- column lead_session_id: For a teammate in a session of its own, the session that spawned it.
 -- column unlogged_subagents: Its subagents that left no log. Where there are any, its totals are lower bounds.
+-- columns: model_ms, tools_ms, person_ms
 
 with totals as (
     select
@@ -82,7 +83,10 @@ select
     sessions.pushes,
     repositories.repository,
     sessions.lead_session_id,
-    sessions.unlogged_subagents
+    sessions.unlogged_subagents,
+    sessions.model_ms,
+    sessions.tools_ms,
+    sessions.person_ms
 from resolved.sessions as sessions
 left join totals on coalesce(sessions.session_id, '') = totals.session_key
 left join tools on coalesce(sessions.session_id, '') = tools.session_key

@@ -3,7 +3,7 @@
 -- grain: tool_call_id
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, tool_use_id, tool_name, mcp_server, mcp_tool, outcome, tool_call_id,
---   call_id, thread_id, turn_id, client, agent_type, tool_kind, tool_action, repository
+--   call_id, thread_id, turn_id, client, agent_type, tool_kind, tool_action, repository, denied_by
 -- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
 -- columns: agent_id, ts
@@ -13,20 +13,25 @@
 -- column mcp_server: The MCP server. Null for a built-in tool.
 -- column mcp_tool: The tool's name on that server.
 -- column input: The arguments, as JSON.
--- column outcome: ok, error, denied (by a person, a rule or a hook), interrupted or no_result.
--- column duration_ms: From the call to its result, with any wait for permission. Null if either has no usable time.
+-- column outcome: ok, error, denied, interrupted (by a person, or because a call beside it failed) or no_result.
+-- column duration_ms: How long the tool ran, by the client's own timing. Where wait_ms is null there is none, and this
+--   is the time from the call to its result, with any wait for permission. Null if either has no usable time.
 -- column result_chars: The length of the result's text as the model saw it, which for a saved output is the preview.
 -- column tool_call_id: The tool call's key. It joins to its input and its result in content_blocks.
 -- column call_id: The model call that made it. It joins to usage.
 -- columns: thread_id, turn_id, client, agent_type, position
 -- column tool_kind: shell, read, edit, search, web, agent, mcp or other, whatever the client calls the tool.
 -- column tool_action: What it does, where a report needs to know: run (a POSIX shell command), run_powershell, read,
---   edit, write, spawn, message, skill or load_tools. Otherwise null.
+--   edit, write, spawn, message, skill, load_tools, ask (a question to the person), plan or hosted (the API ran it).
+--   Otherwise null.
 -- column target: The argument that says most: its file, command, pattern, URL, query, description, skill or message.
 -- column error: The one line of a failed call's result that best tells why. Null unless the outcome is error.
 -- column repeats: Further blocks for it in its own file.
 -- column copies: Blocks for it in other files.
 -- columns: repository
+-- column denied_by: person, rule, hook or classifier. It is rule also where no rule allowed the call and no one could
+--   be asked. Null where nothing was denied, or the log does not say.
+-- column wait_ms: From the call until the tool began to run, mostly for permission. Null where the log does not say.
 
 select
     calls.file_id,
@@ -58,7 +63,9 @@ select
     calls.error,
     calls.repeats,
     calls.copies,
-    repositories.repository
+    repositories.repository,
+    calls.denied_by,
+    calls.wait_ms
 from stored.tool_uses as uses
 inner join resolved.tool_calls as calls
     on uses.file_id = calls.file_id and uses.byte_offset = calls.byte_offset and uses.block_number = calls.block_number

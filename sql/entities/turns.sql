@@ -27,6 +27,8 @@
 -- columns: unpriced_calls
 -- column turn_id: The turn's key.
 -- columns: client, repository, lower_bound_calls
+-- column active_ms: Its part of the session's active_ms, with the wait for the next prompt. Null if it has none.
+-- columns: model_ms, tools_ms, person_ms
 
 with totals as (
     select
@@ -44,7 +46,7 @@ tools as (
     select
         turn_id,
         count(*) as tool_calls,
-        count(distinct call_id) filter (where agent_id is null) as round_trips
+        count(distinct call_id) filter (where agent_id is null and tool_action is distinct from 'hosted') as round_trips
     from resolved.tool_calls
     group by all
 )
@@ -77,9 +79,14 @@ select
     turns.turn_id,
     turns.client,
     repositories.repository,
-    coalesce(totals.lower_bound_calls, 0) as lower_bound_calls
+    coalesce(totals.lower_bound_calls, 0) as lower_bound_calls,
+    times.active_ms,
+    times.model_ms,
+    times.tools_ms,
+    times.person_ms
 from resolved.turns as turns
 left join totals on turns.turn_id = totals.turn_id
 left join tools on turns.turn_id = tools.turn_id
+left join resolved.turn_times as times on turns.turn_id = times.turn_id
 left join _repositories as repositories on turns.session_id = repositories.session_id
 order by turns.session_id, turns.turn_number

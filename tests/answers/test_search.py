@@ -59,10 +59,11 @@ def test_hits_are_filtered_ranked_and_drawn(home):
     assert [hit["snippet"] for hit in search(home, "p", "--session", "s2")] == ["A plum"]
     assert [hit["snippet"] for hit in search(home, "pear", "--limit", "1")] == ["x" * 119 + " PEAR " + "y" * 199]
     printed = home.run("search", "pear", "--limit", "2")
+    input_at, result_at = home.column("select position from content_blocks where tool_use_id = 't1' order by 1")
     assert printed.out.splitlines() == [
-        "2026-06-01 10:00  s1  tool result  orchard",
+        f"2026-06-01 10:00  s1  tool result  orchard  --at {result_at}",
         "  …" + "x" * 22 + " PEAR " + "y" * 48 + "…",
-        "2026-06-01 10:00  s1  Edit input  orchard",
+        f"2026-06-01 10:00  s1  Edit input  orchard  --at {input_at}",
         '  say("pear") C:\\temp',
     ]
     assert printed.err.startswith("These are the newest 2.")
@@ -81,3 +82,11 @@ def test_hits_are_filtered_ranked_and_drawn(home):
 def test_a_wrong_search_is_refused(home):
     assert "is empty" in home.run("search", "pear", " ", code=2).err
     assert "--kind takes prompts, answers" in home.run("search", "pear", "--kind", "fruit", code=2).err
+
+
+def test_hits_of_one_time_come_in_one_order(home):
+    log = Log("s4")
+    for title in ("Fig c", "Fig a", "Fig d", "Fig b"):
+        log.add("custom-title", customTitle=title)
+    home.sync(log)
+    assert [hit["snippet"] for hit in search(home, "fig")] == ["Fig a", "Fig b", "Fig c", "Fig d"]

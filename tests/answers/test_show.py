@@ -1,10 +1,13 @@
 """`ccetl show` and `ccetl subagents`."""
 
 import json
+import sys
 
 import pytest
 
 from builders import Log, notification, thinking_block
+from keys import KEY
+from shortcuts import built_once
 
 LOST_REPORT = "Row one has 35 trees.\n" + "All are well. " * 10 + "The end."
 
@@ -102,6 +105,60 @@ def test_an_agent_with_no_spawning_call_comes_last(home):
     home.sync(stray)
     entries = json.loads(home.run("show", "s1-", "--format", "json").out)
     assert [(entry["depth"], entry["text"]) for entry in entries] == [(0, "Elsewhere"), (1, ""), (1, "Astray.")]
+
+
+@built_once
+def edited(home):
+    log = Log()
+    log.say(f"Use {KEY}")
+    log.respond("m1", thinking_block("Pondering"))
+    log.call("plan", "ExitPlanMode", plan="# Prune\n1. Cut")
+    log.call("edit", "Edit", file_path="/a.py", old_string="a\nb", new_string="a\nc")
+    log.call("write", "Write", file_path="/b.py", content="kept\nnew\n")
+    replaced = {"filePath": "/b.py", "originalFile": f"kept\n{KEY}\n", "content": "kept\nnew\n", "structuredPatch": []}
+    log.answer("write", "Written", toolUseResult=replaced)
+    agent = spawn(log, "a1", "Count")
+    for number in range(80):
+        agent.call(f"c{number}", command=f"count {number}")
+        agent.answer(f"c{number}", "The axolotl" if number == 40 else "None")
+    for number in range(5):
+        log.say(f"Question {number}")
+    home.sync(log, agent)
+
+
+def test_in_full_it_has_thinking_results_and_diffs_and_a_plan_is_always_text(edited):
+    plain, full = (edited.run("show", "s1", *flags).out for flags in ([], ["--full"]))
+    assert "Claude's plan [no result], 2026-06-01 10:00\n  # Prune\n  1. Cut\n" in plain
+    parts = ["  Pondering\n", "  /a.py\n  @@\n   a\n  -b\n  +c\n", f"   kept\n  -{KEY}\n  +new\n", "  Written\n"]
+    assert [(part in plain, part in full) for part in parts] == [(False, True)] * 4
+
+
+def test_markdown_masks_secrets_wherever_they_stand(edited):
+    printed = edited.run("show", "s1", "--full", "--format", "markdown")
+    assert (KEY[:16] in printed.out, "Use [secret]" in printed.out, "-[secret]" in printed.out) == (False, True, True)
+    assert "Masked 1 secret" in printed.err
+
+
+def test_a_hit_is_shown_among_its_turns_in_its_own_thread(edited):
+    def around(word):
+        (hit,) = json.loads(edited.run("search", word, "--format", "json").out)
+        rows = json.loads(edited.run("show", "s1", "--at", hit["position"], "--format", "json").out)
+        return [row["text"] for row in rows]
+
+    assert around("Question 2") == ["Question 1", "Question 2", "Question 3"]
+    calls = [f"count {number}" for number in range(80)]
+    opening = ["Explore: Count", "Look", "11 steps left out"]
+    assert around("axolotl") == [*opening, *calls[11:41], "The axolotl", *calls[41:71], "9 steps left out"]
+    assert "has the position 3" in edited.run("show", "s1", "--at", 3, code=2).err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a POSIX pager.")
+def test_long_output_on_a_terminal_goes_through_the_pager(edited, monkeypatch):
+    monkeypatch.setenv("PAGER", "cat > paged.txt")
+    monkeypatch.setenv("LINES", "40")
+    whole = edited.run("show", "s1").out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert (edited.run("show", "s1").out, (edited.root / "paged.txt").read_text()) == ("", whole)
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,10 @@ class Client(ABC):
         """What the record that a note on a file points to shows of that file."""
         return FileStates()
 
+    def diff_of(self, arguments: Record, before: str | None) -> str | None:
+        """What a call that edits files asks for, as a diff. `before` is the file that it overwrote, if known."""
+        return None
+
     def record_name(self, record_type: str, subtype: str | None) -> str:
         """What a message calls a kind of record."""
         return record_type

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from ccetl.formats.rows import key_of
 
+_LOST_BYTES = "\N{REPLACEMENT CHARACTER}"  # What a client logs for bytes that are not UTF-8.
+
 
 class FileStates(NamedTuple):
     """None where the record does not give all of it."""
@@ -11,6 +13,7 @@ class FileStates(NamedTuple):
     before: str | None = None
     after: str | None = None
 
-    def as_detail(self, text_offset: int) -> dict[str, int | None]:
-        before_key, after_key = (None if text is None else key_of(text) for text in self)
+    def as_detail(self, text_offset: int | None = None) -> dict[str, int | None]:
+        """`text_offset` is that of the record, if the note is on another."""
+        before_key, after_key = (None if text is None or _LOST_BYTES in text else key_of(text) for text in self)
         return {"before_key": before_key, "after_key": after_key, "text_offset": text_offset}

@@ -237,8 +237,8 @@ class Note(NamedTuple):
     turn_duration  duration_ms
     rate_limit     limit_name, used_share, resets_at (Unix seconds), is_reached
     file_change    tool_use_id, path, lines_added, lines_removed, is_new, is_deleted, and before_key and
-                   after_key where the line at text_offset shows the whole file
-    file_read      tool_use_id, path, after_key and text_offset, of a file that was read whole
+                   after_key where the line, or the one at text_offset, shows the whole file
+    file_read      tool_use_id, path and after_key, of a file that was read whole
     git            tool_use_id, operation (commit, push, branch, pull_request), action, sha, branch, number, url
     context        change (add, remove, or list for a whole listing), part, and items: each has kind (skill, mcp_server,
                    agent, memory, hook, tool), name and chars, and can have tool and label. A part is a listing,

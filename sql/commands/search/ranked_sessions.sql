@@ -14,7 +14,7 @@ with by_kind as (
         end as weight,
         count(*) as hits,
         max(ts) as last_ts,
-        arg_max(text, (epoch_us(ts), position, block_index, byte_offset)) as text
+        arg_max(text, (epoch_us(ts), position, block_index, byte_offset, text)) as text
     from hits
     group by session_id, weight
 ),

@@ -1,4 +1,4 @@
--- The chosen rows, each with what stands around the first word in place of its text.
+-- The chosen rows, each with what stands around the first word in its text.
 --
 -- Finding the word's place costs more than finding that it is there, so this comes after any limit.
 
@@ -11,7 +11,7 @@ with located as (
 )
 
 select
-    * exclude (text, match_end),
+    * exclude (match_end),
     right(left(text, match_end - length(matched)), 120) as text_before,
     substring(text, match_end + 1, 200) as text_after
 from located

@@ -1,32 +1,59 @@
--- What was said and which tools were called, without thinking, tool results and the client's asides to the model.
+-- One session's blocks in order. Thinking, tool results and the client's asides come only in full, or at the position.
 --
--- A call's text is the start of the argument that says most about it, or else of its whole input.
---
--- grain: session_id, position, block_number
+-- A call's text is the argument that says most about it, or else its whole input.
+
+with blocks as materialized (
+    select
+        agent_id,
+        position,
+        block_index,
+        ts,
+        tool_use_id,
+        tool_call_id,
+        tool_name,
+        case
+            when block_type = 'tool_use' then 'tool_call'
+            when block_type like '%thinking' then 'thinking'
+            when role = 'assistant' then 'answer'
+            when block_type != 'tool_result' and kind = 'tool_result' then 'meta'
+            else kind
+        end as kind,
+        coalesce(text, '[' || block_type || ']') as text
+    from content_blocks
+    where session_id = $session_id
+),
+
+tools as (
+    select
+        tool_call_id,
+        tool_kind,
+        tool_action,
+        outcome,
+        target,
+        -- A client can keep the plan in a file, and then only the result has it.
+        case when tool_action = 'plan' then input ->> 'plan' end as plan
+    from tool_calls
+    where session_id = $session_id
+)
 
 select
-    session_id,
-    agent_id,
-    position,
-    block_index as block_number,
-    ts,
-    case when role = 'assistant' then 'answer' else kind end as kind,
-    coalesce(text, '[' || block_type || ']') as text
-from content_blocks
-where block_type in ('text', 'image', 'document') and kind != 'meta'
-union all by name
-select
-    blocks.session_id,
     blocks.agent_id,
-    blocks.position,
-    blocks.block_index as block_number,
     blocks.ts,
-    'tool_call' as kind,
-    tools.tool_use_id,
-    tools.tool_call_id,
-    tools.tool_name,
+    case when blocks.kind = 'tool_call' and tools.plan != '' then 'plan' else blocks.kind end as kind,
+    case when blocks.kind = 'tool_call' then coalesce(tools.plan, tools.target, blocks.text) else blocks.text end
+        as text,
+    blocks.tool_name,
+    blocks.tool_use_id,
     tools.outcome,
-    left(coalesce(tools.target, tools.input::varchar), 300) as text
-from tool_calls as tools
-inner join content_blocks as blocks on tools.session_id = blocks.session_id and tools.tool_call_id = blocks.tool_call_id
-where blocks.block_type = 'tool_use'
+    blocks.tool_call_id,
+    blocks.position,
+    case when blocks.kind = 'tool_call' and ($is_full or blocks.position = $position) then blocks.text end as input,
+    tools.tool_kind = 'edit' as is_edit
+from blocks
+left join tools on blocks.tool_call_id = tools.tool_call_id
+where
+    blocks.position = $position
+    or blocks.kind not in ('thinking', 'tool_result', 'meta')
+    or ($is_full and (blocks.kind != 'thinking' or blocks.text not in ('', '[redacted_thinking]')))
+    or (tools.tool_action = 'plan' and tools.outcome = 'ok' and coalesce(tools.plan, '') = '')
+order by blocks.position, blocks.block_index

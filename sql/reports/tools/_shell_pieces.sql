@@ -3,12 +3,11 @@
 -- What $(...), <(...), backticks and `sh -c` hold is cut again, as a script of its own. Double quotes, arrays and
 -- expansions are searched only for substitutions. The byte 1 marks a quotation that a shell is told to run.
 --
--- grain: tool_call_id, script_key, place
+-- grain: script_id, script_key
 
 with recursive cuts as (
     select
-        tool_call_id,
-        session_id,
+        script_id,
         0::ubigint as script_key,
         0 as depth,
         false as is_script,
@@ -18,8 +17,7 @@ with recursive cuts as (
     select * exclude (inside, marked, layer, brackets, substitution, any_piece)
     from (
         select
-            tool_call_id,
-            session_id,
+            script_id,
             hash(script_key, place, depth) as inner_key,
             depth + 1 as inner_depth,
             not regexp_matches(piece, '^(?:"|=\(|\$\{|\$\(\()') or depth = 0 as is_script,
@@ -65,10 +63,9 @@ with recursive cuts as (
 )
 
 select
-    tool_call_id,
-    session_id,
+    script_id,
     script_key,
-    generate_subscripts(pieces, 1) as place,
-    unnest(pieces) as piece
+    depth = 1 as is_outermost,
+    pieces
 from cuts
 where is_script

@@ -5,75 +5,112 @@
 -- functions do not. Behind sudo, env, time, timeout, xargs, nohup, nice, stdbuf, setsid, watch, command or exec, the
 -- program is the one that they start.
 --
+-- A call has one exit code and one duration, so each counts for one program at most. A failure counts for the program
+-- that the error names, or else for the only one that can have given the exit code: the last of a pipeline, in the last
+-- list. The time counts for the only one that is not piped into. Built-ins such as cd and echo give way to any other.
+--
 -- grain: program
 -- column program: Its name without the folder. Built-ins such as cd are here too, and [ is test. A variable that the
 --   script does not set stays as it is written, such as $EDITOR.
 -- column calls: Commands that name it.
 -- column tool_calls: Bash calls with such a command.
 -- column sessions: Sessions with such a command.
+-- column errors: Failed calls that were its own.
+-- column p50_ms: The median duration_ms of the calls whose time was its own. Null if there are none.
+-- column p95_ms: The time that 95% of those calls kept within.
+-- column unclear_errors: Failed calls that had it, and that the log pins on no one program.
 
-with commands as materialized (
-    select
-        tool_call_id,
-        session_id,
-        command,
-        regexp_extract(command, '^(?:(?:' || concat_ws(
-            '|',
-            'if|then|elif|else|while|until|do|[!{]',
-            '\w+(?:\[\S*\])?\+?=\S*',
-            '(?:\S*/)?(?:' || concat_ws(
-                '|',
-                '(?:sudo|doas)(?: -[CDghpRrTu] \S+| -\S+)*',
-                'env(?: -[Cu] \S+| -\S*)*',
-                'time(?: -[fo] \S+| -\S+)*',
-                'g?timeout(?: -[ks] \S+| -\S+)* \S+',
-                'xargs(?: -[adEIJLnPs] \S+| -\S+)*',
-                '(?:nice|watch)(?: -n \S+| -\S+)*',
-                'stdbuf(?: -[eio] \S+| -\S+)*',
-                '(?:nohup|setsid|exec)(?: -\S+)*',
-                'command|builtin'
-            ) || ')'
-        ) || ') )*(\d*[^\s\d-]\S*)', 1) as word
-    from _shell_commands
+with programs as materialized (
+    select * exclude (arguments) from _shell_programs
 ),
 
--- A variable with one value, or a function.
-definitions as (
+-- With `set -e`, a script can end at any list, and with pipefail at any part of a pipeline.
+placed as (
     select
-        tool_call_id,
-        regexp_extract(command, '^(?:function |(?:export |local |readonly )?)([\w:.-]+)', 1) as name,
-        bool_or(starts_with(command, 'function ')) as is_function,
+        script_id,
+        program,
+        is_aside,
+        operator != '|' as is_first,
+        bool_or(program = 'set') over script
+        or (
+            lead(operator, 1, ';') over (script order by place) != '|'
+            and place >= coalesce(max(case when operator = ';' then place end) over script, 0)
+        ) as may_exit
+    from programs
+    where is_outermost
+    window script as (partition by script_id)
+),
+
+owners as (
+    select
+        script_id,
+        list_distinct(coalesce(list(program) filter (where is_first and not is_aside), list(program))) as workers,
+        list_distinct(coalesce(list(program) filter (where may_exit and not is_aside), list(program))) as suspects
+    from placed
+    group by script_id
+),
+
+uses as (
+    select
+        script_id,
+        program,
+        count(*) as commands
+    from programs
+    group by script_id, program
+),
+
+calls as (
+    select
+        uses.program,
+        uses.commands,
+        tool_calls.session_id,
+        tool_calls.tool_call_id,
+        tool_calls.outcome,
+        tool_calls.error,
+        case when contains(tool_calls.error, 'timed out') then owners.workers else owners.suspects end as suspects,
         case
-            when count(distinct command) = 1 then regexp_extract(min(command), '=([\w./~][^\s*]*|\$\S*/[^\s*]+)', 1)
-        end as value
-    from commands
-    where regexp_matches(command, '^function |^(?:export |local |readonly )?\w+=\S*$')
-    group by tool_call_id, name
+            when tool_calls.outcome in ('ok', 'error') and owners.workers = [uses.program] then tool_calls.duration_ms
+        end as own_ms
+    from tool_calls
+    inner join uses on hash(tool_calls.target) = uses.script_id
+    left join owners on uses.script_id = owners.script_id
+    where tool_calls.tool_action = 'run'
 ),
 
-named as (
+failures as (
     select
-        commands.tool_call_id,
-        commands.session_id,
-        regexp_replace(coalesce(nullif(definitions.value, ''), commands.word), '.*/', '') as name
-    from commands
-    left join definitions
-        on
-            commands.tool_call_id = definitions.tool_call_id
-            and trim(commands.word, '${}') = definitions.name
-            and starts_with(commands.word, '$') != definitions.is_function
-    where definitions.is_function is not true and not contains(commands.word, '=')
+        program,
+        list_contains(
+            regexp_extract_all(regexp_replace(error, '(?:not found|Blocked): (\S+)', '\1:'), '([\w.+-]+):', 1), program
+        ) as is_named,
+        case
+            when sum(is_named::int) over one_call = 1 then is_named
+            when len(suspects) = 1 then suspects = [program]
+        end as is_own
+    from calls
+    where outcome = 'error'
+    window one_call as (partition by tool_call_id)
+),
+
+errors as (
+    select
+        program,
+        count(*) filter (where is_own) as errors,
+        count(*) filter (where is_own is null) as unclear_errors
+    from failures
+    group by program
 )
 
 select
-    case when name = '[' then 'test' else replace(name, '*', ' ') end as program,
-    count(*) as calls,
-    count(distinct tool_call_id) as tool_calls,
-    count(distinct session_id) as sessions
-from named
-where
-    regexp_matches(name, '\pL|^[.:\[]$')
-    and not regexp_full_match(name, 'if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function|time')
-    and not starts_with(name, '$*') -- A quoted substitution, which names the program only when it runs.
-group by program
-order by calls desc, program asc
+    calls.program,
+    sum(calls.commands)::bigint as calls,
+    count(*) as tool_calls,
+    count(distinct calls.session_id) as sessions,
+    coalesce(any_value(errors.errors), 0) as errors,
+    quantile_disc(calls.own_ms, 0.5) as p50_ms,
+    quantile_disc(calls.own_ms, 0.95) as p95_ms,
+    coalesce(any_value(errors.unclear_errors), 0) as unclear_errors
+from calls
+left join errors on calls.program = errors.program
+group by calls.program
+order by sum(calls.commands) desc, calls.program asc

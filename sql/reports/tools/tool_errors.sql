@@ -1,11 +1,12 @@
 -- Which tool errors are the commonest?
 --
--- Errors are grouped by their first line or, for a shell command, by the first line that names a failure.
+-- Errors are grouped by the line that says what went wrong. A call that was given up because one beside it failed is
+-- no error, and a command that printed nothing has only its exit code.
 --
 -- grain: tool_name, error
 -- exports: tool_name
 -- columns: tool_name
--- column error: The line, up to 120 characters, with <path> for each path and N for each number but an exit code.
+-- column error: The line, up to 120 characters, with <path> for each path and N for each number but a bare code.
 -- column errors: Calls that failed so.
 -- column sessions: Sessions where that happened.
 -- column last_ts: The latest such call.
@@ -23,7 +24,7 @@ with failures as (
 select
     tool_name,
     case
-        when regexp_full_match(message, 'Exit code \d+') then message
+        when regexp_full_match(message, '[\pL ]+ code -?\d+') then message
         else left(regexp_replace(
             regexp_replace(message, '(?:\b[A-Za-z]:\\|[\w.~@-]*/)[\w.~@/\\-]*[\w/]', '<path>', 'g'), '\b\d+', 'N', 'g'
         ), 120)

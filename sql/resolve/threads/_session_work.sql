@@ -1,25 +1,10 @@
 -- How long each session was worked on, and what it changed.
 --
--- The time is that between each message and the next, on any of its threads, so parallel agents count once. A long
--- pause is idle, and counts for nothing: a tool or a model may take longer than a person before that is so.
---
 -- grain: session_id
 
-with pauses as (
-    select
-        session_id,
-        epoch_ms(ts) - lag(epoch_ms(ts)) over (partition by session_id order by ts) as pause_ms,
-        bool_or(kind in ('response', 'tool_result', 'notification', 'agent_message')) as ends_machine_work
-    from resolved.messages
-    where ts is not null
-    group by session_id, ts
-),
-
-parts as (
-    select
-        session_id,
-        case when pause_ms < 60000 * if(ends_machine_work, 30, 10) then pause_ms else 0 end as active_ms
-    from pauses
+with parts as (
+    select * exclude (turn_id, file_id)
+    from resolved.turn_times
     union all by name
     select
         session_id,
@@ -35,9 +20,7 @@ parts as (
 
 select
     session_id,
-    sum(active_ms)::bigint as active_ms,
-    sum(lines_added)::bigint as lines_added,
-    sum(lines_removed)::bigint as lines_removed,
+    sum(columns(['active_ms', 'model_ms', 'tools_ms', 'person_ms', 'lines_added', 'lines_removed']))::bigint,
     count(*) filter (where operation = 'commit') as commits,
     count(*) filter (where operation = 'push') as pushes
 from parts

@@ -11,11 +11,12 @@ with noted as (
         byte_offset,
         note_number,
         position,
+        ts,
         kind,
         detail,
         detail ->> 'tool_use_id' as tool_use_id
     from _notes
-    where kind in ('file_change', 'git')
+    where kind in ('file_change', 'file_read', 'git')
 ),
 
 keyed as (
@@ -40,6 +41,7 @@ select
     keyed.byte_offset,
     keyed.kind,
     keyed.note_number,
+    keyed.ts,
     keyed.detail,
     uses.tool_call_id
 from keyed

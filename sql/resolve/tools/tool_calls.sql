@@ -40,10 +40,13 @@ select
     turns.turn_id,
     turns.agent_type,
     coalesce(results.outcome, 'no_result') as outcome,
-    case when results.ts >= uses.ts then epoch_ms(results.ts) - epoch_ms(uses.ts) end as duration_ms,
+    results.denied_by,
+    coalesce(results.run_ms, case when results.ts >= uses.ts then epoch_ms(results.ts) - epoch_ms(uses.ts) end)
+        as duration_ms,
+    case when results.run_ts is not null then epoch_ms(greatest(results.run_ts, uses.ts)) - epoch_ms(uses.ts) end
+        as wait_ms,
     results.result_chars,
-    -- A shell's first line is only an exit code, or whatever was printed first.
-    coalesce(case when uses.tool_action = 'run' then nullif(errors.alarming_line, '') end, errors.first_line) as error,
+    case when uses.tool_kind = 'shell' then errors.shell_line else errors.first_line end as error,
     next_calls.call_id as next_call_id
 from _tool_uses as uses
 inner join _threads as threads on uses.thread_key = threads.thread_key

@@ -72,3 +72,29 @@ def test_the_period_before_is_as_long_and_ends_where_this_begins():
     before = period_before(noon.replace(tzinfo=None), date(2026, 6, 8), tokyo)
     assert before == Period(noon - timedelta(hours=12) + tick, noon - tick)
     assert period_before(date(1, 1, 2), None, UTC) is period_before(date(2999, 1, 1), None, UTC) is None
+
+
+@pytest.mark.parametrize(
+    ("since", "until", "before"),
+    [
+        ("2025-11-01", "2025-11-30", "2025-10-01 to 2025-10-31"),
+        ("2025-01-01", "2025-12-31", "2024-01-01 to 2024-12-31"),
+        ("2025-04-01", "2025-06-30", "2025-01-01 to 2025-03-31"),
+        ("2026-03-01", None, "2026-02-01 to 2026-02-10"),
+        ("2026-03-01", "2026-03-31", "2026-02-01 to 2026-02-10"),
+        ("2026-01-01", None, "2025-01-01 to 2025-03-10"),
+        ("2026-01-01", "2026-12-31", "2025-01-01 to 2025-03-10"),
+        ("2026-03-01", "2026-03-07", "2026-02-22 to 2026-02-28"),
+        ("2026-02-01", None, "2025-12-25 to 2026-01-31"),
+    ],
+)
+def test_a_month_or_year_is_set_against_the_one_before_and_a_running_one_against_its_days(
+    monkeypatch, since, until, before
+):
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz):
+            return cls(2026, 3, 10, tzinfo=tz)
+
+    monkeypatch.setattr("ccetl.answers.insight.periods.datetime", Clock)
+    assert str(period_before(date.fromisoformat(since), until and date.fromisoformat(until), UTC)) == before

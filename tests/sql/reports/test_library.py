@@ -42,6 +42,8 @@ def working_session():
     for number in range(2):
         log.respond(f"make{number}", tool_block(f"make{number}", command="make $(ls) | tail"), read=9000, write=100)
         log.answer(f"make{number}", "Exit code 2", is_error=True)
+    log.call("push", command="git push")
+    log.answer("push", "No", toolDenialKind="user-rejected")
     log.add("system", subtype="api_error", error={"status": 529}, retryInMs=500)
     log.attach("hook_success", hookEvent="Stop", toolUseID="b1", command="lint", durationMs=10)
     log.add("system", subtype="stop_hook_summary", toolUseID="b1", hookInfos=[{"command": "lint"}, {"command": "say"}])

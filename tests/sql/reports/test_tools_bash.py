@@ -86,4 +86,36 @@ def test_commands_calls_and_sessions_are_counted_apart_and_copies_once(home):
     fork.call("t4", command="git log | head")
     fork.call("t5", command="git status")
     home.sync(log, fork)
-    assert home.rows("from bash_programs") == [("git", 4, 3, 2), ("head", 1, 1, 1)]
+    assert home.rows("select program, calls, tool_calls, sessions from bash_programs") == [
+        ("git", 4, 3, 2),
+        ("head", 1, 1, 1),
+    ]
+
+
+def test_a_failure_and_a_duration_count_for_one_program_at_most(home):
+    failures = {
+        "cd app && pytest": "1 failed",
+        "cd gone && pytest": "bash: line 1: cd: gone: No such file or directory",
+        "sort a | grep b": "",
+        "cat gone | grep b": "cat: gone: No such file or directory",
+        "date; make; echo done": "",
+        "ruff check && mypy": "Found 2 problems",
+        "cargo build | tail": "Command timed out after 2m 0s",
+    }
+    log = Log()
+    for number, (script, printed) in enumerate(failures.items()):
+        log.call(f"t{number}", command=script)
+        log.wait(seconds=number)
+        log.answer(f"t{number}", f"Exit code 1\n{printed}", is_error=True)
+    home.sync(log)
+    found = home.rows("select program, errors, unclear_errors, p95_ms from bash_programs")
+    assert {program: figures for program, *figures in found} == {
+        "pytest": [1, 0, 2000],
+        "cd": [1, 0, None],
+        "sort": [0, 0, 3000],
+        "cat": [1, 0, 4000],
+        "grep": [1, 0, None],
+        **{program: [0, 1, None] for program in ("date", "make", "echo", "ruff", "mypy")},
+        "cargo": [1, 0, 7000],
+        "tail": [0, 0, None],
+    }

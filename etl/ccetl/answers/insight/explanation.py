@@ -35,7 +35,8 @@ class Explanation:
     sessions: list[Row] = field(default_factory=list)
     period_before: Period | None = None
     change: Change | None = None
-    session_id: str | None = None  # With it come the four below.
+    session_id: str | None = None  # With it come the five below.
+    time: list[Row] = field(default_factory=list)
     turns: list[Row] = field(default_factory=list)
     context: list[Row] = field(default_factory=list)
     loaded: list[Row] = field(default_factory=list)
@@ -67,6 +68,7 @@ def explain(opened: Opener, filters: Filters) -> Explanation:
             if database.exports and any(row["skill"] for row in found.cost_by["skill"]):
                 found.remarks.append("Exports without text give each skill a stand-in for its name.")
         if totals["calls"] and session_id:
+            found.time = rows("where the time went", "from time_by_activity")
             found.turns = rows("turns", query("turns"))
             found.context = rows("what filled the context", "from context_by_origin")
             found.loaded = rows("what was loaded", _LOADED)

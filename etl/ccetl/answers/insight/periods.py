@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 
+from dateutil.relativedelta import relativedelta
+
 from ccetl.base.wording import counted
 from ccetl.model.query.filters import Filters
 
@@ -50,16 +52,22 @@ def last_days(days: Sequence[date], until: date | None = None) -> Period | None:
 
 
 def period_before(since: date, until: date | None, zone: tzinfo) -> Period | None:
-    """One of the same length, that ends where this one begins. An open end is now."""
+    """What a period is compared with. An open end is now.
+
+    Whole months or years are set against as many before them, and those that are still running against the same days
+    of those. Any other period is set against one of the same length, that ends where it begins.
+    """
     now = datetime.now(zone)
     try:
         if isinstance(since, datetime) or isinstance(until, datetime):
             start = _moment(since, time.min, zone)
             length = _moment(until or now, time.max, zone) - start
             return Period(start - length, start - _TICK) if length > _TICK else None
+        if calendar_period := _months_before(since, until, now.date()):
+            return calendar_period
         length = (until or now.date()) - since + _DAY
         return Period(since - length, since - _DAY) if length >= _DAY else None
-    except OverflowError:
+    except (OverflowError, ValueError):
         return None
 
 
@@ -69,6 +77,20 @@ def on_clock(when: date | None, zone: tzinfo) -> date | None:
         if isinstance(when, datetime) and when.tzinfo:
             return when.astimezone(zone)
     return when
+
+
+def _months_before(since: date, until: date | None, today: date) -> Period | None:
+    end = until or today
+    if since.day != 1 or since > min(end, today):
+        return None
+    months = 12 * (end.year - since.year) + end.month - since.month + 1
+    if end == today and months > 1 and since == date(today.year, 1, 1):
+        months = 12
+    elif (end + _DAY).day != 1 and not (end >= today and months == 1):
+        return None
+    shift = relativedelta(months=months)
+    is_running = today < since + shift - _DAY
+    return Period(since - shift, today - shift if is_running else since - _DAY)
 
 
 def _moment(when: date, of_day: time, zone: tzinfo) -> datetime:

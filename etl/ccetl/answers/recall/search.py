@@ -34,6 +34,7 @@ class Hit(NamedTuple):
     tool_name: str | None
     file_id: int
     byte_offset: int | None
+    position: int | None
     text_before: str
     matched: str
     text_after: str
@@ -72,7 +73,7 @@ class Search:
 
     def hits(self, database: Database, limit: int | None) -> Iterator[Hit]:
         """One for each block, newest first."""
-        order = "ts desc nulls last, session_id desc, position desc, block_index desc, kind, byte_offset"
+        order = "ts desc nulls last, session_id desc, position desc, block_index desc, kind, byte_offset, text[:200]"
         return map(Hit._make, self._rows(database, "from hits", Hit._fields, order, limit))
 
     def sessions(self, database: Database, limit: int | None) -> Iterator[SessionHits]:

@@ -60,7 +60,7 @@ def search(
         shown, width = list(first), screen_width()
         for row in shown:
             for heading in _about_session(row) if isinstance(row, SessionHits) else [_about_hit(row)]:
-                say(clip(heading, width))
+                say(heading if isinstance(row, Hit) else clip(heading, width))  # A position is to be copied.
             say(f"  {_snippet(row, width - 2)}")
         if not shown:
             note("No match.")
@@ -75,7 +75,7 @@ def _with_snippet(row: "Hit | SessionHits") -> list[object]:
 
 def _about_hit(hit: "Hit") -> str:
     kind = f"{hit.tool_name} input" if hit.tool_name else hit.kind.replace("_", " ")
-    return _place(hit, hit.agent_id, kind)
+    return _place(hit, hit.agent_id, kind) + ("" if hit.position is None else f"  --at {hit.position}")
 
 
 def _about_session(session: "SessionHits") -> list[str]:

@@ -19,6 +19,7 @@ _TOKEN_KINDS = {
     "cache_write_1h": "cache writes, 1h",
     "web_search": "web searches",
 }
+_ACTIVITIES = {"model": "the model", "tools": "tools", "person": "waiting for you"}
 _ORIGINS = {
     "start": "what threads began with",
     "compaction": "what compactions left",
@@ -64,6 +65,8 @@ def _print_period(found: "Explanation", page: Terminal) -> None:
 
 
 def _print_session(found: "Explanation", page: Terminal) -> None:
+    times = [[_ACTIVITIES[row["activity"]], _span(row["duration_ms"]), _share(row["share"] or 0)] for row in found.time]
+    page.tables(Table(["Where the time went", "", ""], times))
     turns = [[_turn(turn), *_calls_and_cost(turn, found)] for turn in found.turns[:_MOST_ROWS]]
     page.tables(Table([_costliest("turns", found), "calls", "cost", ""], turns))
     origins = [
@@ -128,6 +131,12 @@ def _band(row: Row) -> str:
 
 def _turn(turn: Row) -> str:
     return f"{turn['turn_number']}. {turn['title'] or ''}" if turn["turn_number"] else "with no logged prompt"
+
+
+def _span(milliseconds: int) -> str:
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours:,}h {minutes:02}m" if hours else f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
 
 
 def _uses(uses: int | None) -> str:

@@ -47,8 +47,8 @@ class Terminal:
         say(hanging(f"   {label:<11}", one_line(text), self._width))
 
     def code(self, label: str, text: str) -> None:
-        """A line never breaks inside quotes, where that would change what is pasted."""
-        glued = re.sub(r'"(?:[^"\\]|\\.)*"', lambda quoted: quoted[0].replace(" ", _GLUE), one_line(text))
+        """A line never breaks inside quotes or after a key, where that would change what is pasted."""
+        glued = re.sub(r'"(?:[^"\\]|\\.)*"(?:: )?', lambda quoted: quoted[0].replace(" ", _GLUE), one_line(text))
         say(hanging(f"   {label:<11}", glued, self._width).replace(_GLUE, " "))
 
     def remarks(self, remarks: Sequence[str]) -> None:

@@ -68,7 +68,12 @@ class ClaudeCode(Client):
     def file_states(self, record: Record, path: str) -> FileStates:
         from ccetl.formats.claude_code.effects import file_states
 
-        return file_states(record)
+        return file_states(record, path)
+
+    def diff_of(self, arguments: Record, before: str | None) -> str | None:
+        from ccetl.formats.claude_code.diffs import diff_of
+
+        return diff_of(arguments, before)
 
     def parse_log(self, data: bytes, *, file_id: int, path: str, offset: int, carry: str, rows: Rows) -> Parsed:
         from ccetl.formats.claude_code.files import parse_log

@@ -1,7 +1,7 @@
 """What a tool's result says that it did to files and to the repository."""
 
 from ccetl.formats.claude_code.line import Line
-from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, as_whole
+from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, as_whole, blocks_of
 from ccetl.formats.file_states import FileStates
 
 _GIT_OPERATIONS = {"commit": "commit", "branch": "branch", "push": "push", "pr": "pull_request"}
@@ -19,21 +19,29 @@ def add_file_change(line: Line, number: int, tool_use_id: str | None, details: R
         lines_added=_count_lines(as_text(details.get("content"))) if is_new and not hunks else signs.count("+"),
         lines_removed=signs.count("-"),
         is_new=is_new,
-        **file_states(line.record).as_detail(line.byte_offset),
+        **_states_in(details).as_detail(),
     )
 
 
 def add_file_read(line: Line, number: int, tool_use_id: str | None, details: Record) -> None:
-    states, path = file_states(line.record), as_text(as_record(details["file"]).get("filePath"))
+    states, path = _states_in(details), as_text(as_record(details["file"]).get("filePath"))
     if path and states.after is not None:
-        line.add_note("file_read", number, tool_use_id=tool_use_id, path=path, **states.as_detail(line.byte_offset))
+        line.add_note("file_read", number, tool_use_id=tool_use_id, path=path, **states.as_detail())
 
 
-def file_states(record: Record) -> FileStates:
-    """What a result shows of its file. An edit gives the file before it, from which the one after follows."""
+def file_states(record: Record, path: str) -> FileStates:
+    """From a result. Many in a subagent's log have no details, and then a `Write` call is all there is."""
     if record.get("type") == "progress":
         record = as_record(as_record(record.get("data")).get("message"))
-    details = as_record(record.get("toolUseResult") or record.get("tool_use_result"))
+    for block in blocks_of(as_record(record.get("message")).get("content")):
+        written = as_record(block.get("input"))
+        if written.get("file_path") == path and type(written.get("content")) is str:
+            return FileStates(after=written["content"])
+    return _states_in(as_record(record.get("toolUseResult") or record.get("tool_use_result")))
+
+
+def _states_in(details: Record) -> FileStates:
+    """An edit gives the file before it, from which the one after follows."""
     if "structuredPatch" not in details:
         return FileStates(after=_whole_read(as_record(details.get("file"))))
     before = details.get("originalFile", details.get("originalFileContents"))

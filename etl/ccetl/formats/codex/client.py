@@ -99,6 +99,9 @@ class Codex(Client):
 
         return states_in(as_record(record.get("payload")), path)
 
+    def diff_of(self, arguments: Record, before: str | None) -> str | None:
+        return as_text(arguments.get("input"))
+
     def record_name(self, record_type: str, subtype: str | None) -> str:
         return f"{record_type}/{subtype}" if subtype else record_type
 

@@ -26,7 +26,7 @@ from ccetl.store.generation import TABLES as STORED
 
 _WITH_TOTALS = ("sessions", "turns", "threads", "subagents")
 _BENEATH_TOTALS = {f"resolved.{table}": table for table in (*_WITH_TOTALS, "tool_calls")}
-_BENEATH_TOTALS |= {"resolved.calls": "usage", "exported._priced_calls": "usage"}
+_BENEATH_TOTALS |= {"resolved.calls": "usage", "exported._priced_calls": "usage", "resolved.turn_times": "turns"}
 _REPLACED = [
     *(table for table in TABLES if table not in _WITH_TOTALS),
     "_priced_calls",

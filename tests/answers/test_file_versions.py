@@ -1,0 +1,103 @@
+"""`file_versions` and `restore --file`."""
+
+from builders import Log
+from rollouts import Rollout
+from shortcuts import built_once
+
+
+def edit(log, name, path, before, old, new, **details):
+    log.wait(minutes=10)
+    log.call(name, "Edit", file_path=path, old_string=old, new_string=new)
+    facts = {"filePath": path, "originalFile": before, "oldString": old, "newString": new, "structuredPatch": []}
+    log.answer(name, toolUseResult=facts | details)
+
+
+def read(log, name, path, content, total_lines):
+    log.call(name, "Read", file_path=path)
+    lines = {"startLine": 1, "numLines": content.count("\n") + 1, "totalLines": total_lines}
+    log.answer(name, toolUseResult={"type": "text", "file": {"filePath": path, "content": content} | lines})
+
+
+@built_once
+def edited(home):
+    log = Log()
+    log.say("Go")
+    edit(log, "e1", "/shop/cart.py", "a = 0\nb = 0\ngone\n", "= 0", "= 1", replaceAll=True)
+    read(log, "r1", "/shop/cart.py", "a = 1\nb = 1\ngone\n", 4)
+    edit(log, "e2", "/shop/cart.py", "a = 1\nb = 1\ngone\n", "gone", "")
+    edit(log, "e3", "/shop/cart.py", "a = 1\nb = 2\n", "b", "é")  # Something else had changed it.
+    read(log, "r2", "/shop/big.py", "top\n", 2)
+    edit(log, "e4", "/shop/big.py", None, "top", "bottom")
+    read(log, "r3", "/shop/part.py", "top", 900)
+    edit(log, "e5", "/shop/latin.py", "caf\ufffd = 1", "1", "2")
+    edit(log, "e6", "C:\\Blog\\cart.py", "x\r\n", "x", "y")
+    agent = log.subagent("a1")
+    agent.call("w1", "Write", file_path="/shop/..", content="Up")
+    agent.answer("w1")
+    agent.call("w2", "Write", file_path="/shop/new.py", content="New\n")
+    agent.answer("w2")
+    agent.call("w3", "Write", file_path="/shop/new.py", content="Refused\n")
+    agent.answer("w3", "File has not been read yet.", is_error=True)
+    rollout = Rollout()
+    rollout.ask("Go")
+    rollout.item("custom_tool_call", call_id="p1", name="apply_patch", input="*** Add File: a.txt\n+alpha\n+\n*** End")
+    rollout.output("p1", "Success")
+    rollout.item("custom_tool_call", call_id="p2", name="apply_patch", input="*** Delete File: b.txt\n")
+    rollout.event("patch_apply_end", call_id="p2", changes={"/work/b.txt": {"type": "delete", "content": "beta"}})
+    rollout.output("p2", "Success")
+    rollout.write(home.projects)
+    home.sync(log, agent, log.resumed_as("s2"))
+
+
+def restored(home, folder, *flags):
+    printed = home.run("restore", folder, "--file", *flags)
+    (path,) = folder.iterdir()
+    return path.read_bytes().decode(), printed.out
+
+
+def test_each_state_is_listed_once(edited):
+    states = "select path, string_agg(state || case when is_whole then '' else '?' end, ' ' order by version_number)"
+    assert dict(edited.rows(f"{states} from file_versions group by path")) == {
+        "/shop/cart.py": "before after after before after",
+        "/shop/big.py": "read after?",
+        "/shop/latin.py": "after?",
+        "C:\\Blog\\cart.py": "before after",
+        "/shop/..": "after",
+        "/shop/new.py": "after",
+        "/work/orchard/a.txt": "after",
+        "/work/b.txt": "before",
+    }
+
+
+def test_a_file_comes_back_as_it_was_then(edited, tmp_path):
+    wanted = {
+        ("shop/cart.py",): "a = 1\né = 2\n",
+        ("/shop/cart.py", "--at", "2026-06-01T10:15"): "a = 1\nb = 1\ngone\n",
+        ("/shop/cart.py", "--at", "2026-05-31"): "a = 0\nb = 0\ngone\n",
+        ("c:/blog/cart.py",): "y\r\n",
+        ("new.py",): "New\n",
+        ("./a.txt",): "alpha\n\n",
+        ("b.txt",): "beta",
+    }
+    assert {flags: restored(edited, tmp_path / f"to{n}", *flags)[0] for n, flags in enumerate(wanted)} == wanted
+    text, said = restored(edited, tmp_path / "between", "/shop/cart.py", "--at", "2026-06-01T10:25")
+    assert (text, "logged at 2026-06-01 10:20:07" in said) == ("a = 1\nb = 1\n", True)
+    hint = said.partition("found it changed: ")[2].split()[:2]
+    assert restored(edited, tmp_path / "hinted", "/shop/cart.py", *hint)[0] == "a = 1\nb = 2\n"
+
+
+def test_nothing_is_guessed_overwritten_or_written_elsewhere(edited, tmp_path):
+    def refused(*flags, code=1):
+        return edited.run("restore", tmp_path / "to", "--file", *flags, code=code).err
+
+    assert "/shop/cart.py\n  C:\\Blog\\cart.py" in refused("cart.py", code=2)
+    assert "show no file" in refused("part.py")
+    assert "show no file" in refused("art.py")
+    assert "no state of /shop/new.py by then" in refused("new.py", "--at", "2026-05-01")
+    assert "cannot be named" in refused("/shop/..", code=2)
+    hint = refused("big.py").partition("nothing was written. ")[2].split()[:2]
+    assert not (tmp_path / "to").exists()
+    assert restored(edited, tmp_path / "to", "big.py", *hint)[0] == "top\n"
+    (tmp_path / "to/new.py").write_text("Mine")
+    assert "exists and differs" in refused("new.py")
+    assert (tmp_path / "to/new.py").read_text() == "Mine"
