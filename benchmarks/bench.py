@@ -33,26 +33,39 @@ class Bench:
         print(f"{name}: {self.measures[name][-1].seconds:.2f} s", file=sys.stderr)
 
     def ccetl(self):
+        daily = [*CCETL, "report", "daily_usage"]
+        self.from_nothing("ccetl: from no warehouse to the daily report", daily, self.projects())
         shutil.rmtree(self.warehouse, ignore_errors=True)
         self.fresh.write_bytes(b"")
         sync = [*CCETL, "sync", self.logs, self.fresh]
         self.time("ccetl: first sync", sync)
         self.sizes["ccetl"] = size_of(self.warehouse)
         self.time("ccetl: sync with nothing new", sync)
-        self.fresh.write_bytes(one_megabyte())
+        self.time("ccetl: the daily report, with nothing new", daily)
+        self.fresh.write_bytes(one_megabyte("asked"))
+        self.time("ccetl: the daily report, with 1 MB of new lines", daily)
+        self.fresh.write_bytes(one_megabyte("asked") + one_megabyte("synced"))
         self.time("ccetl: sync of 1 MB", sync)
+        self.time("ccetl: report --by day", [*CCETL, "report", "--by", "day"])
         self.time("ccetl: report", [*CCETL, "report"])
-        self.time("ccetl: report daily_usage", [*CCETL, "report", "daily_usage"])
         self.time("ccetl: search", [*CCETL, "search", "no such phrase"])
         self.time("ccetl: explain", [*CCETL, "explain"])
         self.time("ccetl: advise", [*CCETL, "advise"])
         self.time("ccetl: statusline", [*CCETL, "statusline"], given=STATUS_INPUT)
         self.shell()
-        self.small_first_sync()
+        self.from_nothing("ccetl: from no warehouse to the daily report, on 5 MB", daily, self.five_megabytes())
         self.time("ccetl: dashboard", [*CCETL, "dashboard", self.scratch / "dashboard.html"])
 
-    def small_first_sync(self):
-        small, warehouse = self.scratch / "small", self.scratch / "small-warehouse"
+    def from_nothing(self, name, question, projects):
+        home = self.scratch / "new-home"
+        shutil.rmtree(home, ignore_errors=True)
+        environment = scratch_environment(home)
+        (home / ".claude").mkdir()
+        (home / ".claude/projects").symlink_to(projects)
+        self.time(name, question, CCETL_WAREHOUSE="", **environment)
+
+    def five_megabytes(self):
+        small = self.scratch / "small"
         if not small.exists():
             size = 0
             for log in sorted(self.projects().glob("*/*.jsonl")):
@@ -60,8 +73,7 @@ class Bench:
                     size += log.stat().st_size
                     (small / log.parent.name).mkdir(parents=True, exist_ok=True)
                     shutil.copy(log, small / log.parent.name)
-        shutil.rmtree(warehouse, ignore_errors=True)
-        self.time("ccetl: first sync of 5 MB", [*CCETL, "sync", small, "--warehouse", warehouse])
+        return small
 
     def shell(self):
         """On a connection that is open, and has answered one query."""
@@ -104,11 +116,11 @@ class Bench:
         )
 
 
-def one_megabyte():
-    log = Log("fresh")
+def one_megabyte(name):
+    log = Log(name)
     for number in range(350):
-        log.call(f"fresh-{number}", "Read", file_path=f"/work/orchard/{number}.py")
-        log.answer(f"fresh-{number}", " ".join(str(number * word) for word in range(350)))
+        log.call(f"{name}-{number}", "Read", file_path=f"/work/orchard/{number}.py")
+        log.answer(f"{name}-{number}", " ".join(str(number * word) for word in range(350)))
     return jsonl(log.records)
 
 

@@ -81,7 +81,11 @@ def main():
     rows, distinct = map(int, (folder / "counts").read_text().split())
     print(f"{asked.exports} exports, {size_of(folder / 'team') / 1e9:.1f} GB: {rows:,} rows of {distinct:,} calls.")
     environment = scratch_environment(folder / "home")
-    cases = {"report daily_usage": [], "report daily_usage --since 2026-12-02": []}
+    (folder / "lead").mkdir(exist_ok=True)
+    (folder / "lead/config.toml").write_text("price_factor = 0.85")
+    whole = ["report daily_usage", "report daily_usage --warehouse lead", "report --by day --warehouse lead"]
+    cases = {case: [] for case in (*whole, "report daily_usage --since 2026-12-02")}
+    os.chdir(folder)
     for case, measures in cases.items():
         before = os.times()
         measures += [
@@ -90,8 +94,9 @@ def main():
         cpu = (sum(os.times()[2:4]) - sum(before[2:4])) / asked.runs
         seconds, megabytes = median(measures)
         print(f"{case:<40}{seconds:6.1f} s{cpu:6.1f} CPU s{megabytes:7.0f} MB")
+    os.environ |= environment
     ((counted,),) = ccetl.Exports(folder / "team").report("daily_usage").sum("calls").fetchall()
-    seconds, megabytes = median(cases["report daily_usage"])
+    seconds, megabytes = map(max, zip(*(median(cases[case]) for case in whole), strict=True))
     if counted != distinct:
         sys.exit(f"daily_usage has {counted:,} calls.")
     if seconds > MOST_SECONDS or megabytes > MOST_MEGABYTES:

@@ -78,7 +78,9 @@ def test_exports_are_found_at_any_depth_and_through_links_but_not_in_hidden_fold
     warnings = []
 
     assert [export.prefix for export in find_exports(Folder(team), warnings.append)] == ["ada/", "berlin/bo/"]
-    assert warnings == [f"{team / 'berlin/cy'} has not finished its first export, or its first copy, so it is not in these totals."]
+    assert warnings == [
+        f"{team / 'berlin/cy'} has not finished its first export, or its first copy, so it is not in these totals."
+    ]
     shutil.rmtree(team.parent / "elsewhere")
     with pytest.raises(CcetlError, match="bo is a link to something that is missing"):
         find_exports(Folder(team), print)

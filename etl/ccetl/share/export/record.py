@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
@@ -83,8 +82,11 @@ def parse_record(data: bytes) -> Record | None:
 
 
 def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, xxh3_128).hexdigest()
+    digest = xxh3_128()
+    with path.open("rb", buffering=0) as file:
+        while data := file.read(4 << 20):  # In large pieces, threads seldom wait for each other.
+            digest.update(data)
+    return digest.hexdigest()
 
 
 def _manifest(fields: dict[str, Any]) -> Manifest:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from ccetl.model.query.quoting import identifier, literal
 from ccetl.model.query.settings_views import SETTINGS_VIEWS, has_own_prices
 from ccetl.share.export.address import address_of
 from ccetl.share.export.publishing import place_at
+from ccetl.share.team.blank import table_types
 from ccetl.share.team.fetching import ExportChangedError, Fetcher
 from ccetl.share.team.finding import find_exports, named
 from ccetl.share.team.gaps import Gaps
@@ -107,7 +109,9 @@ class TeamDatabase(Database):
         return result
 
     def _open(self) -> None:
-        self._found = find_exports(self._place, self._warn)
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(table_types)  # It takes as long, and is remembered.
+            self._found = find_exports(self._place, self._warn)
         self._fetcher = Fetcher(self._place, Path(self.scratch.name), keeps_copies=self._is_lasting)
         super().__init__(self.warehouse, self._asked, self._zone, views=self.views)
         if (start := self._scope.session) is not None:

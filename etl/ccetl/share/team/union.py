@@ -68,7 +68,7 @@ class Unions:
         key = ", ".join(map(identifier, key_across_machines(view)))
         # Older exports do not say when they stored a row. They come first, in an order that no label changes.
         with_key = "* replace (coalesce(stored_at, to_timestamp(export_number)) as stored_at)"
-        with_key += f", row({key}) as row_key, hash({key}) as key_hash"
+        with_key += f", row({key}) as row_key, hash({key}) >> {_FILE_BITS} as key_hash"
         self._run(f"create view {name}_copies as select {with_key} from ({_stacked(scans)})")
         rows = self._counted(table, name) if len(columns) > 1 else f"{name}_copies"
         others = f"semi join {name}_outvoted using (copy_id)" if len(columns) > 1 else "where false"
@@ -84,11 +84,11 @@ class Unions:
         """Sorting every row would take gigabytes, so only those that have a rival go through the table's rule."""
         self._run(f"set memory_limit = '{_MEMORY_LIMIT}'")
         self._run(f"create table {name}_contested as with copies as (from {name}_copies) from ({_CONTESTED})")
-        files = self._run(f"select distinct (copy_id >> {_ROW_BITS}) % {1 << _FILE_BITS} from {name}_contested")
-        numbers = ", ".join(["0", *(str(number) for (number,) in files.fetchall() if number > 0)])
-        rivals = f"from {name}_copies semi join {name}_contested using (copy_id) where file_number in ({numbers})"
-        counted = f"with {table}_copies as ({rivals}) from ({once_sql(table)})"
-        self._run(f"create table {name}_outvoted as from {name}_contested anti join ({counted}) using (copy_id)")
+        files = self._run(f"select distinct unnest(file_numbers) from {name}_contested")
+        numbers = ", ".join(["null", *(str(number) for (number,) in files.fetchall())])
+        rivals = f"from {name}_copies semi join {name}_contested using (key_hash) where file_number in ({numbers})"
+        outvoted = f"select copy_id from {table}_copies anti join ({once_sql(table)}) using (copy_id)"
+        self._run(f"create table {name}_outvoted as with {table}_copies as materialized ({rivals}) {outvoted}")
         self._run(f"drop table {name}_contested; reset memory_limit")
         self._run(f"create view {name} as from {name}_copies anti join {name}_outvoted using (copy_id)")
         return name
