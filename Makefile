@@ -12,7 +12,7 @@ SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test lint $(LINTS) browser docs demo fixture bench planted-keys growth bench-team spark bi bi-check dbt s3 cron windows
+.PHONY: test lint $(LINTS) browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 test: lint
@@ -52,6 +52,9 @@ bench: $(READY)
 
 planted-keys: $(READY)
 	$(SCRIPT) benchmarks/planted_keys.py $(LOGS)
+
+flips: $(READY)
+	$(SCRIPT) benchmarks/flips.py $(LOGS) $(ARGS)
 
 growth: $(READY)
 	$(SCRIPT) benchmarks/growth.py $(ARGS)

@@ -39,7 +39,7 @@ with readings as (
 numbered as (
     select
         *,
-        count(*) filter (where is_of_next_window) over (partition by client, limit_name order by resets_at) as number
+        sum(is_of_next_window::int) over (partition by client, limit_name order by resets_at) as number
     from readings
 ),
 

@@ -8,10 +8,10 @@ from contextlib import nullcontext
 
 import pytest
 
-import ccetl.jobs.forget
 from builders import Log
+from ccetl.archive.forgetting.sessions import Selection
 from ccetl.archive.verify import verify
-from ccetl.jobs.forget import Selection, forget
+from ccetl.jobs.forget import forget
 from ccetl.jobs.merge import merge
 from ccetl.jobs.rebuild import rebuild
 from ccetl.jobs.sync import sync
@@ -94,15 +94,15 @@ def test_merge(home, no_views):
 
 
 def test_forget(home, no_views, monkeypatch):
-    plans, plan = {}, ccetl.jobs.forget._plan
+    plans, plan = {}, Selection.plan
 
-    def once(warehouse, selection, stored):
+    def once(selection, warehouse, stored):
         """Choosing the files only reads, and takes most of the time."""
         if (name := stored.generation.root.name) not in plans:
-            plans[name] = plan(warehouse, selection, stored)
+            plans[name] = plan(selection, warehouse, stored)
         return plans[name]
 
-    monkeypatch.setattr("ccetl.jobs.forget._plan", once)
+    monkeypatch.setattr(Selection, "plan", once)
     monkeypatch.setattr("ccetl.jobs.forget.open_catalog", lambda *arguments: nullcontext())
     home.sync(prompts("gone"), prompts("kept"))
     left = fail_at_every_step(home.warehouse, lambda: forget(home.warehouse, Selection("gone"), bool, print))

@@ -16,7 +16,7 @@ from ccetl.jobs.status import _read_span
 from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch
-from histories import chat, contents, flip_a_bit, stored_files
+from histories import chat, contents, flip_a_bit, stored_files, wreck_the_text
 
 pytestmark = pytest.mark.usefixtures("no_views")
 
@@ -124,7 +124,7 @@ def a_conflicted_copy(world):
 
 
 def rot_and_a_backup_in_set_aside(world):
-    flip_a_bit(max(world.current().glob("data/events/*[0-9].parquet")))
+    wreck_the_text(max(world.current().glob("data/events/*[0-9].parquet")))
     shutil.copytree(world.backup.root / "gen-0001", world.warehouse.set_aside / "gen-0001")
 
 
@@ -223,8 +223,9 @@ def test_a_lost_batch_needs_consent_unless_its_very_parent_is_there(world):
     world.load(other := WarehouseFolder(world.home.root / "other"), chat("other"))
     shutil.copytree(other.root / "gen-0001", world.root / "gen-0001")
     assert "Bytes of the logs are lost" in verify(world.warehouse).advice
-    with pytest.raises(CcetlError, match="is missing, marker and parts"):
+    with pytest.raises(CcetlError, match="--accept-loss"):
         world.rebuild()
+    assert "is missing, marker and parts" in world.said[-1]
 
 
 def test_a_query_adopts_the_parts_of_a_lost_last_marker_and_status_speaks_first(world, monkeypatch):

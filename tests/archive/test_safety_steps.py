@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 from random import Random
 from types import SimpleNamespace
 
@@ -14,7 +15,7 @@ from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.rebuild import rebuild
 from ccetl.store import disk, parts
 from ccetl.store.generation import Batch
-from histories import chat, flip_a_bit, stored_files
+from histories import chat, stored_files, wreck_the_text
 
 pytestmark = pytest.mark.usefixtures("no_views")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Only there can a folder be flushed.")
@@ -51,7 +52,7 @@ def test_a_replay_that_drops_a_line_is_never_switched_to(home, monkeypatch):
         return stage(rows, *rest)
 
     monkeypatch.setattr(parts, "stage", dropping)
-    with pytest.raises(DamageError, match="bytes of"):
+    with pytest.raises(DamageError, match="break off"):
         rebuild(home.warehouse, print, accept_loss=True)
     assert home.warehouse.generation().root.name == "gen-0001"
     assert stored_files(home.warehouse) == [("s1.jsonl", 1, jsonl(log.records))]
@@ -94,7 +95,8 @@ def test_workers_replay_what_one_process_would_and_report_damage(home, monkeypat
     monkeypatch.setattr("ccetl.ingest.load.workers.IN_PROCESS_BYTES", 0)
     monkeypatch.setattr("ccetl.archive.replay.DEFAULT_JOBS", 2)
     home.sync(chat("e"))
-    flip_a_bit(home.warehouse.generation().part("events", Batch(2, 2)))
+    shutil.rmtree(home.projects)
+    wreck_the_text(home.warehouse.generation().part("events", Batch(2, 2)))
     said = []
     rebuild(home.warehouse, said.append, accept_loss=True)
     assert "e.jsonl" in said[0]

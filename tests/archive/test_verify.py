@@ -3,7 +3,7 @@ import pytest
 
 from builders import Log
 from ccetl.store.generation import Batch
-from histories import chat, contents, flip_a_bit
+from histories import chat, contents, flip_a_bit, wreck_the_text
 
 BATCH = Batch(2, 2)
 
@@ -48,18 +48,21 @@ def test_a_lost_marker_stops_syncs_and_queries_and_nothing_is_deleted(home, gene
     assert contents(generation.root) == before
 
 
-@pytest.mark.parametrize("damage", [flip_a_bit, lambda path: path.unlink()])
+@pytest.mark.parametrize("damage", [wreck_the_text, lambda path: path.unlink()])
 def test_lost_bytes_are_named_and_rebuild_needs_consent(home, generation, damage):
     damage(generation.part("events", BATCH))
+    assert "No byte of the logs is lost" in home.run("verify", code=1).out
+    home.projects.rename(away := home.root / "away")
     printed = home.run("verify", code=1).out
     assert "s1.jsonl" in printed
     assert "--accept-loss" in printed
     damaged = contents(generation.root)
-    home.run("rebuild", code=1)
+    assert "of the session s1" in home.run("rebuild", code=1).err
     assert "s1.jsonl" in home.run("restore", "back", code=1).err
     home.run("rebuild", "--accept-loss")
-    assert home.column("select message_id from stored.calls") == ["m0"]
+    assert home.column("select distinct message_id from stored.calls order by 1") == ["m0", "m2"]
     assert [contents(folder) for folder in home.warehouse.set_aside.iterdir()] == [damaged]
+    away.rename(home.projects)
     home.sync()
     home.run("verify")
     assert home.column("select count(*) from usage") == [3]
@@ -84,8 +87,8 @@ def test_a_query_or_an_export_that_meets_a_damaged_part_names_it_and_the_way_on(
     part = generation.part("events", BATCH)
     sound, advice = part.read_bytes(), f"{part} has been altered. Run `ccetl verify`"
     part.write_bytes(sound.replace(b"parquet-cpp", b"parquet-cpq"))  # DuckDB reads this without complaint.
+    assert advice in home.run("sql", "select raw from events", code=1).err
     assert advice in home.run("export", "out", code=1).err
-    assert "no_such" in home.run("sql", "select no_such from stored.events", code=1).err
     for damaged in (sound[: len(sound) // 2], b"", sound[:4] + b"\xff" * 900 + sound[904:]):
         part.write_bytes(damaged)
         assert advice in home.run("sql", "from stored.events", code=1).err

@@ -1,10 +1,12 @@
 import os
 import shutil
+import socket
 
 import pytest
 
 from ccetl.base.errors import CcetlError, UsageError
-from ccetl.share.export.address import address_of, lasting_address
+from ccetl.share.export.address import BucketAddress, address_of, lasting_address
+from ccetl.share.export.bucket import Bucket
 from ccetl.share.export.folder import Folder
 from ccetl.share.team.fetching import ExportChangedError, Fetcher
 from ccetl.share.team.finding import find_exports
@@ -135,10 +137,21 @@ def test_the_nightly_job_gets_the_server_and_no_secret(home, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL_S3", "http://127.0.0.1:9")
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "hunter2-id")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "hunter2")
+    monkeypatch.setenv("AWS_REGION", "garden")
 
     printed = home.run("schedule", "install", "--export", "s3://team/ada", "--scheduler", "systemd", "--dry-run")
 
-    assert "s3://team/ada?endpoint_override=http://127.0.0.1:9" in printed.out
+    assert "s3://team/ada?endpoint_override=http://127.0.0.1:9&region=garden" in printed.out
     assert "will not see AWS_ACCESS_KEY_ID" in printed.err
     assert "hunter2" not in printed.out + printed.err
     assert lasting_address("out", print) == str(home.root / "out")
+
+
+def test_googles_client_gives_up_on_a_server_that_is_not_there(monkeypatch):
+    monkeypatch.setattr("ccetl.share.export.bucket._RETRY_SECONDS", 1)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        # The name of the user makes the client anonymous, so that it looks for no credentials.
+        options = ("endpoint_override", f"127.0.0.1:{closed.getsockname()[1]}"), ("scheme", "http")
+        with pytest.raises(CcetlError, match="Retry policy exhausted"):
+            Bucket(BucketAddress("gs", "anonymous@team/ada", options)).read("record")

@@ -1,5 +1,7 @@
 """Small conversations, and ways to compare what comes of them."""
 
+import pyarrow.parquet as pq
+
 from builders import Log
 from ccetl.archive.stored_bytes import StoredBytes
 
@@ -33,4 +35,13 @@ def stored_files(warehouse):
 def flip_a_bit(path):
     data = bytearray(path.read_bytes())
     data[30] ^= 1
+    path.write_bytes(data)
+
+
+def wreck_the_text(path, length=40):
+    """Zeroes the end of the last page of an events part's `raw`, which nothing but another copy can mend."""
+    group = pq.read_metadata(path).row_group(0)
+    [column] = [it for it in map(group.column, range(group.num_columns)) if it.path_in_schema == "raw"]
+    end, data = column.data_page_offset + column.total_compressed_size, bytearray(path.read_bytes())
+    data[end - length : end] = bytes(length)
     path.write_bytes(data)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ccetl.archive.stored_bytes import Piece
@@ -17,16 +17,17 @@ Pieces = Callable[[Collection[int]], Iterable[Piece]]  # Gives what it has of th
 class Assembly:
     """`whole` maps each state that checks out to the same state with its forgotten text masked."""
 
-    def __init__(self, states: Collection[Cursor], pieces: Pieces, masks: Masks, scratch: Path) -> None:
+    def __init__(self, states: Collection[Cursor], attempts: Sequence[Pieces], masks: Masks, scratch: Path) -> None:
+        """A file that one attempt leaves short is made anew by the next, and the longest that checks out is kept."""
         self.folder = parts.new_folder(scratch)
         self.cursors: dict[int, Cursor] = {}  # What `chunks` gives: the state to reach, by the id that it is to have.
-        self._origins: dict[int, int] = {}
-        self._masks = masks
         self.whole: dict[Cursor, Cursor] = {}
-        self._longest: dict[int, Cursor] = {}
-        for file_id, offset, data in pieces({state.file_id for state in states}) if states else ():
-            disk.write_at(self.folder / str(file_id), offset, data)
-        self._check(states)
+        self._masks, self._origins = masks, dict[int, int]()
+        self._longest = {state.file_id: state for state in sorted(states, key=lambda state: state.size)}
+        self._paths: dict[int, Path] = {}
+        for number, pieces in enumerate(attempts):
+            if short := {file_id for file_id, state in self._longest.items() if state not in self.whole}:
+                self._try(pieces, number, [state for state in states if state.file_id in short])
 
     def offer(self, state: Cursor, file_id: int) -> None:
         self.cursors[file_id], self._origins[file_id] = state._replace(file_id=file_id), state.file_id
@@ -39,15 +40,23 @@ class Assembly:
             for _, offset, data in self._read(self._origins[file_id], self.cursors[file_id].size, self._masks):
                 yield self.cursors[file_id], offset, data
 
-    def _check(self, states: Collection[Cursor]) -> None:
+    def _try(self, pieces: Pieces, number: int, states: list[Cursor]) -> None:
         """The pieces may be from before the masking, from after it, or some of each."""
-        self._longest |= {state.file_id: state for state in sorted(states, key=lambda state: state.size)}
+        earlier, paths = self._paths, {state.file_id: self.folder / f"{state.file_id}-{number}" for state in states}
+        for file_id, offset, data in pieces(paths):
+            if 0 <= offset < self._longest[file_id].size:
+                disk.write_at(paths[file_id], offset, data)
+        self._paths = paths
         plain = self._sums(states, Masks())
         masked = self._sums(states, self._masks) if self._masks else plain
+        reached = {state.file_id: state.size for state in sorted(self.whole, key=lambda state: state.size)}
+        gained = set()
         for state in states:
             key = state.file_id, state.size
-            if state.checksum in (plain.get(key), masked.get(key)):
+            if state.size > reached.get(state.file_id, -1) and state.checksum in (plain.get(key), masked.get(key)):
                 self.whole[state] = state._replace(checksum=masked[key], cwd=self._masks.over_text(state.cwd))
+                gained.add(state.file_id)
+        self._paths = earlier | {file_id: paths[file_id] for file_id in gained}
 
     def _sums(self, states: Iterable[Cursor], masks: Masks) -> dict[tuple[int, int], int]:
         lengths: dict[int, set[int]] = defaultdict(set)
@@ -57,7 +66,7 @@ class Assembly:
         return checksums(pieces, lengths)
 
     def _read(self, file_id: int, size: int, masks: Masks) -> Iterator[Piece]:
-        if (path := self.folder / str(file_id)).exists():
+        if (path := self._paths.get(file_id)) and path.exists():
             whole = path.stat().st_size
             with path.open("rb") as content:
                 for start in range(0, min(size, whole), BATCH_BYTES):

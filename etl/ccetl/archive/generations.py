@@ -6,6 +6,7 @@ from ccetl.archive.holdings import Holding, leftovers
 from ccetl.archive.masking import MaskedBytes
 from ccetl.archive.proof import unheld
 from ccetl.archive.recovery import take_in_all
+from ccetl.archive.remnants import keep_remnants
 from ccetl.archive.replay import replay, replay_all, unread
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import DamageError
@@ -36,11 +37,14 @@ class Draft:
         retried = [Holding(self._old.root)] if stored.damage() or any(self._old.unmarked_batches()) else []
         self.recovered = take_in_all(self._old, [*retried, *others], self.new, scratch)
         self.losses = losses(warehouse, stored, lambda states: unheld(states, self.new))
+        self._short = [stored.cursors[file_id] for file_id in stored.short_files]
 
     def adopt(self, *, accept_loss: bool = False) -> Generation:
         """Read it back, and only then make it current."""
         if self.losses and not accept_loss:
             raise DamageError(self.losses[0])
+        if self.losses:
+            keep_remnants(list(unheld(self._short, self.new)), Holding(self._old.root), self.new, self._into.scratch)
         copy = StoredBytes(self.new)
         copy.read_all()
         copy.check()

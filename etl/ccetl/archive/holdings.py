@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
-from ccetl.archive.stored_bytes import BYTE_TABLES, Piece, cursors_in, pieces_in
+from ccetl.archive.flips import unflipped
+from ccetl.archive.stored_bytes import BYTE_TABLES, Piece, Reader, cursors_in, pieces_in
 from ccetl.base.errors import DamageError
 from ccetl.store import charter, parts
 from ccetl.store.charter import Forgotten
@@ -44,8 +45,13 @@ class Holding:
         """All that can be read of those files, in no order."""
         for path, held in self._file_ids.items():
             if not held.isdisjoint(file_ids):
-                with suppress(DamageError):
-                    yield from pieces_in(path, file_ids)
+                yield from pieces_in(path, file_ids, self._reader(path))
+
+    def doubtful_pieces(self, file_ids: Collection[int]) -> Iterator[Piece]:
+        """What its damaged parts give when their checksums are ignored. A file's own checksum must vouch for it."""
+        for path in (path for path, content in self._sound_parts.items() if content is None):
+            with suppress(TypeError):  # Any value can be null.
+                yield from pieces_in(path, file_ids, partial(parts.readable_rows, path, is_checked=False))
 
     def unexplained(self) -> list[Path]:
         """The files that might hold anything more than `states` says."""
@@ -70,17 +76,32 @@ class Holding:
         self._lists.add(path)
 
     @cached_property
+    def _sound_parts(self) -> dict[Path, Path | bytes | None]:
+        """Each part that holds bytes, as a marker describes it: the file, or its mended content. Otherwise None."""
+        sound: dict[Path, Path | bytes | None] = {}
+        for path in (path for path in self._readable if path.parent.name in BYTE_TABLES):
+            _, length, digest = PartSize.of(path, 0)
+            if (length, digest) in self._sizes:
+                sound[path] = path
+            else:
+                digests = {known for size, known in self._sizes if size == length}
+                sound[path] = unflipped(path.read_bytes(), digests) if digests else None
+        return sound
+
+    def _reader(self, path: Path) -> Reader:
+        return partial(parts.readable_rows, self._sound_parts[path] or path)
+
+    @cached_property
     def _file_ids(self) -> dict[Path, set[int]]:
         file_ids: dict[Path, set[int]] = defaultdict(set)
-        for path in self._readable:
-            with suppress(DamageError):
-                for group in parts.row_groups(path, columns=["file_id"]) if path.parent.name in BYTE_TABLES else ():
-                    file_ids[path].update(group["file_id"].unique().to_pylist())
+        for path in self._sound_parts:
+            for group in self._reader(path)(columns=["file_id"]):
+                file_ids[path].update(group["file_id"].unique().to_pylist())
         return file_ids
 
     def _is_described(self, path: Path) -> bool:
         """Whether a marker gives its digest, or else all its bytes lie within the files that its batch lists."""
-        if PartSize.of(path, 0)[1:] in self._sizes:
+        if self._sound_parts.get(path) or PartSize.of(path, 0)[1:] in self._sizes:
             return True
         if path.parent.name not in BYTE_TABLES:
             return False

@@ -25,7 +25,7 @@ class MaskedBytes:
             return ((file.file_id, offset, data) for file, offset, data in stored.chunks(wanted))
 
         self._stored, self.changed = stored, files_holding(stored, file_ids, masks)
-        self._assembly = Assembly([stored.cursors[file_id] for file_id in self.changed], pieces, masks, scratch)
+        self._assembly = Assembly([stored.cursors[file_id] for file_id in self.changed], [pieces], masks, scratch)
         for state in self._assembly.whole.values():
             self._assembly.offer(state, state.file_id)
         self.cursors = {file_id: stored.cursors[file_id] for file_id in file_ids if file_id not in self.changed}

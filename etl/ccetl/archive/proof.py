@@ -47,7 +47,7 @@ def holds_more(holding: Holding, generation: Generation, scratch: Path | None = 
     if not masks:
         return next(lacked, None) is not None
     with tempfile.TemporaryDirectory(prefix="ccetl-", dir=scratch) as folder:
-        whole = Assembly(states := list(lacked), holding.pieces, masks, Path(folder)).whole
+        whole = Assembly(states := list(lacked), [holding.pieces], masks, Path(folder)).whole
     return len(whole) < len(states) or next(unheld(whole.values(), generation), None) is not None
 
 

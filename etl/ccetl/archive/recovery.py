@@ -1,6 +1,9 @@
 """The way back: pieces files together from whatever copies there are, and replays those that check out."""
 
+import os
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from ccetl.archive.assembly import Assembly
@@ -8,6 +11,10 @@ from ccetl.archive.holdings import Holding
 from ccetl.archive.proof import unheld
 from ccetl.archive.replay import replay, unread
 from ccetl.archive.stored_bytes import Piece
+from ccetl.base.host.paths import native
+from ccetl.formats.registry import client_named
+from ccetl.ingest.load.batch import BATCH_BYTES
+from ccetl.ingest.load.content import open_content
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor, new_file_id
 from ccetl.store.generation import Generation
@@ -18,14 +25,32 @@ def assemble(holding: Holding, others: Sequence[Holding], target: Generation, sc
     layers = [*(other for other in others if other is not holding), holding]
     wanted = [state for state in holding.states if not any(layer.forgotten.includes(state) for layer in layers)]
 
-    def pieces(file_ids: Collection[int]) -> Iterator[Piece]:
+    def sound(file_ids: Collection[int]) -> Iterator[Piece]:
         return (piece for layer in layers for piece in layer.pieces(file_ids))
 
-    assembly = Assembly(list(unheld(wanted, target)), pieces, target.forgotten.masks, scratch)
+    def with_the_doubtful(file_ids: Collection[int]) -> Iterator[Piece]:
+        return chain(holding.doubtful_pieces(file_ids), sound(file_ids))
+
+    def with_the_clients(file_ids: Collection[int]) -> Iterator[Piece]:
+        files = {state.file_id: state for state in wanted if state.file_id in file_ids}
+        return chain(*map(_from_the_client, files.values()), sound(file_ids))
+
+    attempts = sound, with_the_clients, with_the_doubtful
+    assembly = Assembly(list(unheld(wanted, target)), attempts, target.forgotten.masks, scratch)
     if target.forgotten.masks:
         lacked = set(unheld(assembly.whole.values(), target))
         assembly.whole = {state: masked for state, masked in assembly.whole.items() if masked in lacked}
     return assembly
+
+
+def _from_the_client(file: Cursor) -> Iterator[Piece]:
+    """Whatever is at its path now. Only a checksum can tell that it is the same file."""
+    is_compressed = file.is_log and client_named(file.client).is_compressed(file.path)
+    if os.path.isfile(native(file.path)):
+        with suppress(OSError), open_content(file.path, is_compressed=is_compressed) as content:
+            for offset in range(0, file.size, BATCH_BYTES):
+                content.seek(offset)
+                yield file.file_id, offset, content.read(min(BATCH_BYTES, file.size - offset))
 
 
 def take_in(holding: Holding, others: Sequence[Holding], target: Generation, scratch: Path) -> list[Cursor]:

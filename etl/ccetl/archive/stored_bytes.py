@@ -1,9 +1,11 @@
 """Reads the files back out of a generation. It needs only columns that every format has."""
 
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from ccetl.base.errors import DamageError
 from ccetl.store import parts
@@ -12,6 +14,7 @@ from ccetl.store.generation import SCHEMA_BATCH, Batch, Generation, widest
 
 BYTE_TABLES = ("events", "blobs")
 Piece = tuple[int, int, bytes]  # A file's id, an offset in it, and the bytes from there.
+Reader = Callable[..., Iterator[Any]]  # Gives some `columns` of a part, as Arrow tables.
 _EVENT_COLUMNS = ["file_id", "byte_offset", "raw", "original", "line_end"]
 
 
@@ -67,9 +70,10 @@ class StoredBytes:
         return [*self.holes.values(), *self.problems, *short]
 
     def shortfall(self, file: Cursor) -> str:
+        whose = f"{file.path}, of the session {file.session_id}," if file.session_id else file.path
         if (size := self.short_files.get(file.file_id, 0)) == file.size:
-            return f"The stored bytes of {file.path} do not match their checksum"
-        return f"The stored rows give {size:,} of the {file.size:,} bytes of {file.path}"
+            return f"The stored bytes of {whose} do not match their checksum"
+        return f"The stored rows of {whose} break off after {size:,} of its {file.size:,} bytes"
 
     def check(self) -> None:
         if damage := self.damage():
@@ -107,12 +111,13 @@ def cursors_in(files_part: Path) -> list[Cursor]:
         raise DamageError(f"The part {files_part} is not a list of files") from error
 
 
-def pieces_in(part: Path, wanted: Collection[int] | None = None) -> Iterator[Piece]:
+def pieces_in(part: Path, wanted: Collection[int] | None = None, read: Reader | None = None) -> Iterator[Piece]:
     """The bytes in a part of `events` or `blobs`, of some files or of all."""
+    read = read or partial(parts.row_groups, part)
     if part.parent.name == "events":
-        yield from _event_pieces(part, wanted)
+        yield from _event_pieces(read, wanted)
         return
-    for group in parts.row_groups(part, columns=["file_id", "byte_offset", "data"]):
+    for group in read(columns=["file_id", "byte_offset", "data"]):
         pieces = zip(*(column.to_pylist() for column in group.columns), strict=True)
         yield from (piece for piece in pieces if wanted is None or piece[0] in wanted)
 
@@ -121,9 +126,9 @@ def _is_tail(file: Cursor, offset: int, data: bytes) -> bool:
     return (offset, offset + len(data)) == (file.offset, file.size)
 
 
-def _event_pieces(path: Path, wanted: Collection[int] | None) -> Iterator[Piece]:
+def _event_pieces(read: Reader, wanted: Collection[int] | None) -> Iterator[Piece]:
     """Stretches of rows that follow one another in one file, joined."""
-    for group in parts.row_groups(path, columns=_EVENT_COLUMNS):
+    for group in read(columns=_EVENT_COLUMNS):
         columns = [parts.as_bytes(group[name]) if name == "raw" else group[name].to_pylist() for name in _EVENT_COLUMNS]
         for file_id, rows in groupby(zip(*columns, strict=True), lambda row: row[0]):
             if wanted is not None and file_id not in wanted:

@@ -49,3 +49,10 @@ def left_out(warehouse: WarehouseFolder, generation: Generation) -> list[str]:
     others = [f"No view reads {folder}" for folder in warehouse.side_folders() if folder != generation.root]
     advice = f"It was left out. `ccetl verify --warehouse {warehouse.root}` says whether it holds more."
     return [f"{what}. {advice}" for what in (*unread_in(warehouse, generation), *others)]
+
+
+def lost_bytes_advice(warehouse: WarehouseFolder) -> str:
+    return (
+        f"Bytes of the logs are lost. If you have a backup, copy its gen-NNNN folder into {warehouse.set_aside} and "
+        "run `ccetl rebuild`. Otherwise run `ccetl rebuild --accept-loss` to keep all that is sound."
+    )

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ccetl.archive.generations import losses
 from ccetl.archive.holdings import Holding, leftovers
-from ccetl.archive.proof import unheld
+from ccetl.archive.proof import holds_more, unheld
 from ccetl.archive.recovery import assemble
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.archive.structure import structural_damage, unread_in
+from ccetl.archive.structure import lost_bytes_advice, structural_damage, unread_in
 from ccetl.base.errors import DamageError
 from ccetl.base.wording import counted
 from ccetl.model.query.catalog import catalog_damage
@@ -22,12 +22,8 @@ from ccetl.store.generation import FORMAT, Generation, widest
 from ccetl.store.locking import BusyError
 from ccetl.store.state import all_checked
 
+_GONE = "has lost bytes, which only a backup can bring back"
 _MENDABLE = "No byte of the logs is lost. Run `ccetl rebuild` to mend this."
-_LOST = (
-    "Bytes of the logs are lost. If you have a backup, copy its gen-NNNN folder into {set_aside} and run "
-    "`ccetl rebuild`. Otherwise run `ccetl rebuild --accept-loss` to keep all that is sound, and `ccetl sync` to "
-    "reload the logs that remain."
-)
 
 
 @dataclass
@@ -52,8 +48,11 @@ def verify(warehouse: WarehouseFolder) -> Verdict:
         return [state for state in lacked if (state.file_id, state.size, state.checksum) not in recoverable]
 
     lost = losses(warehouse, stored, lacking)
-    problems = list(dict.fromkeys([*damage, *lost, *problems]))
-    advice = _LOST.format(set_aside=warehouse.set_aside) if lost else _MENDABLE if problems else None
+    mendable = {stored.shortfall(stored.cursors[file_id]) for file_id in stored.short_files}
+    problems = list(dict.fromkeys([*lost, *(words for words in damage if words not in mendable), *problems]))
+    problems = problems or damage
+    is_lost = lost or any(problem.endswith(_GONE) for problem in problems)
+    advice = lost_bytes_advice(warehouse) if is_lost else _MENDABLE if problems else None
     if broken := catalog_damage(warehouse):
         notes.append(broken)
     if not damage and generation.format == FORMAT:
@@ -82,6 +81,8 @@ def _survey(warehouse: WarehouseFolder, stored: StoredBytes) -> tuple[list[str],
                 problems.append(f"{holding.root} holds bytes of {counted(len(files), 'file')} that the tables lack")
             elif generation.forgotten | holding.forgotten != generation.forgotten:
                 problems.append(f"{holding.root} lists something as forgotten that {generation.root.name} does not")
+            elif holding.root in warehouse.generation_folders() and holds_more(holding, generation):
+                problems.append(f"{holding.root} {_GONE}")
             else:
                 notes.append(f"No view reads {holding.root}. A rebuild would gain nothing from it.")
     return problems, notes, recoverable

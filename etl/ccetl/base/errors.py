@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 Warn = Callable[[str], None]  # Takes what the user should know of, where the job can go on.
 
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ADVICE = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), " The disk is full. Nothing is lost: free some space and run again."),
-    errno.EFBIG: " Nothing is lost: check `ulimit -f`, and the file system's largest file size.",
+    errno.EFBIG: " There is no room to write. Nothing is lost: check `ulimit -f`, and the disk's largest file size.",
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), " Nothing is lost: check that it is not read-only."),
 }
 
@@ -38,7 +39,7 @@ class DamageError(CcetlError):
 
 
 def message_of(error: BaseException) -> str:
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, KeyboardInterrupt | SystemExit):
         return "Interrupted. Nothing is lost."
     if isinstance(error, OSError) and error.errno:
         where = f": {error.filename}" if error.filename else ""

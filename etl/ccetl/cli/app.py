@@ -5,6 +5,7 @@ Help imports every command's module, so each imports duckdb, pyarrow and rich in
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -72,6 +73,9 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:  # As under nohup, one may be ignored.
+            signal.signal(getattr(signal, name), _end_in_order)
     try:
         _run_app()
     except BrokenPipeError:
@@ -83,6 +87,11 @@ def run() -> None:
     except (CcetlError, OSError) as error:
         complain(message_of(error))
         sys.exit(error.exit_code if isinstance(error, CcetlError) else 1)
+
+
+def _end_in_order(number: int, frame: object) -> None:
+    """Temporary folders can hold whole conversations, and are deleted on the way out."""
+    sys.exit(128 + number)
 
 
 def _run_app() -> None:

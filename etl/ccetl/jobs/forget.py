@@ -18,7 +18,6 @@ from ccetl.base.wording import counted
 from ccetl.jobs.upkeep import finish_writing, prepare_for_writing
 from ccetl.model.query.catalog import CatalogBusyError, open_catalog
 from ccetl.share.export.record import may_hold_text
-from ccetl.store import disk
 from ccetl.store.folder import WarehouseFolder
 
 Order = Selection | FoundSecrets | Text
@@ -50,15 +49,12 @@ def forget(warehouse: WarehouseFolder, order: Order, confirm: Callable[[Removal]
 
 
 def _remove(warehouse: WarehouseFolder, removal: Removal, stored: StoredBytes) -> None:
-    try:
-        draft = Draft(warehouse, forgetting=removal.forgotten)
-        if removal.forgotten.masks and not draft.recovered:
-            check_counts(stored.generation, draft.new, warehouse)
-        # These go first: after the switch, a run that finishes an interrupted one would not know of them.
-        remove_traces(warehouse, removal.forgotten, stored.cursors.values())
-        draft.adopt()
-    finally:
-        disk.delete(warehouse.scratch)
+    draft = Draft(warehouse, forgetting=removal.forgotten)
+    if removal.forgotten.masks and not (draft.recovered or draft.losses):
+        check_counts(stored.generation, draft.new, warehouse)
+    # These go first: after the switch, a run that finishes an interrupted one would not know of them.
+    remove_traces(warehouse, removal.forgotten, stored.cursors.values())
+    draft.adopt()
 
 
 def _written(warehouse: WarehouseFolder, *, only_text: bool) -> list[str]:

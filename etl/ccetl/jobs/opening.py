@@ -3,46 +3,54 @@
 import atexit
 import errno
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
-from ccetl.base.errors import Warn
-from ccetl.jobs.upkeep import finish_writing, prepare_for_writing
+from ccetl.base.errors import NO_ROOM, Warn, message_of
+from ccetl.jobs.upkeep import finish_writing, prepare_for_writing, remade
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import FORMAT
+from ccetl.store.generation import FORMAT, Generation
 
 _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
+_stand_ins: dict[object, WarehouseFolder] = {}
 
 
 def made_readable(warehouse: WarehouseFolder, warn: Warn) -> WarehouseFolder:
     """The warehouse to read from, which is another only if this one needs work and cannot be written to."""
     generation = warehouse.generation()
     for folder in warehouse.generation_folders()[:-1]:
-        if not generation.was_made_from(folder):
+        if not generation.was_made_from(folder) or Generation(folder).format < generation.format:
             warn(f"No view reads {folder}. `ccetl verify` says whether it holds logs that the tables lack.")
-    if generation.format == FORMAT and not (warehouse.lost_markers(generation) or warehouse.half_forgotten()):
+    if _is_readable(warehouse) and not warehouse.half_forgotten():
         return warehouse
     try:
         with warehouse.lock(warn):
             prepare_for_writing(warehouse, warn)
             finish_writing(warehouse, warn)
     except OSError as error:
-        if error.errno not in _READ_ONLY:
+        if error.errno not in (*_READ_ONLY, *NO_ROOM):
             raise
-        warn(f"{warehouse.root} needs a rebuild and is read-only, so each command makes a temporary one.")
-        return _stand_in(warehouse, generation.root, tuple(generation.marked_batches()))
+        if _is_readable(warehouse):
+            warn(f"The warehouse could not be tidied, which `ccetl sync` will do. {message_of(error)}")
+            return warehouse
+        warn(f"{warehouse.root} needs a rebuild and cannot be written to, so each command makes a temporary one.")
+        commit = warehouse, generation.root, tuple(generation.marked_batches())
+        if commit not in _stand_ins:
+            _stand_ins[commit] = _stand_in(warehouse, warn)
+        return _stand_ins[commit]
     return warehouse
 
 
-@cache
-def _stand_in(warehouse: WarehouseFolder, *commit: object) -> WarehouseFolder:
+def _is_readable(warehouse: WarehouseFolder) -> bool:
+    generation = warehouse.generation()
+    return generation.format == FORMAT and not warehouse.lost_markers(generation)
+
+
+def _stand_in(warehouse: WarehouseFolder, warn: Warn) -> WarehouseFolder:
     """It lasts as long as the process, since a copy that stayed would be out of the reach of `forget`."""
     import shutil
     import tempfile
 
-    from ccetl.archive.generations import Draft
-
     temporary = WarehouseFolder(Path(tempfile.mkdtemp(prefix="ccetl-")))
     atexit.register(shutil.rmtree, temporary.root, ignore_errors=True)
-    Draft(warehouse, into=temporary).adopt()
+    remade(warehouse, warn, into=temporary)
     return replace(warehouse, stand_in=temporary.root)

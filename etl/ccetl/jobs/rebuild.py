@@ -3,7 +3,8 @@
 from ccetl.archive.generations import Draft
 from ccetl.archive.holdings import Holding
 from ccetl.archive.proof import release
-from ccetl.base.errors import Warn
+from ccetl.archive.structure import lost_bytes_advice
+from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.wording import counted
 from ccetl.jobs.upkeep import clear_the_way, finish_writing
 from ccetl.store import disk
@@ -19,13 +20,13 @@ def rebuild(warehouse: WarehouseFolder, warn: Warn, *, accept_loss: bool = False
         if not warehouse.last_generation().has_charter:
             warn("The list of what was forgotten is lost, so sessions whose logs still exist can come back.")
         draft = Draft(warehouse)
+        for loss in draft.losses:
+            warn(f"{loss}.")
+        if draft.losses and not accept_loss:
+            raise CcetlError(f"Nothing was changed. {lost_bytes_advice(warehouse)}")
         new = draft.adopt(accept_loss=accept_loss)
         if draft.recovered:
             warn(f"Took in {counted(len({file.file_id for file in draft.recovered}), 'file')} that the tables lacked.")
-        for loss in draft.losses:
-            warn(f"{loss}.")
-        if draft.losses:
-            warn("Sync will load again any log that still exists.")
         # All that could be read of them is now in the tables, so there is nothing for each sync to warn about.
         for holding in finish_writing(warehouse, warn, names_kept=False):
             if warehouse.owns(holding.root):

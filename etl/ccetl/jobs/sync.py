@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ccetl.archive.patrol import patrol
-from ccetl.base.errors import Warn, message_of
+from ccetl.base.errors import DamageError, Warn, message_of
 from ccetl.formats.registry import usual_places
 from ccetl.ingest.load.workers import DEFAULT_JOBS
 from ccetl.jobs.loading import Load, OnProgress, Summary
 from ccetl.jobs.sources import home_of, sources_in_force, watch_usual_places
-from ccetl.jobs.upkeep import finish_writing, prepare_for_writing
+from ccetl.jobs.upkeep import finish_writing, prepare_for_writing, remade
 from ccetl.model.resolve.news import News
 from ccetl.store.default_place import risks_of
 from ccetl.store.folder import WarehouseFolder
@@ -48,15 +48,18 @@ def sync(
             load = Load(warehouse, places, warn, are_named=are_named)
             if not load.is_idle(generation):
                 labelled = places if are_named else [place.absolute() for place in usual_places()]
-                load.run(
-                    generation, on_progress, jobs or DEFAULT_JOBS, dict.fromkeys(labelled, source) if source else {}
-                )
+                labels = dict.fromkeys(labelled, source) if source else {}
+                try:
+                    load.run(generation, on_progress, jobs or DEFAULT_JOBS, labels)
+                except DamageError as error:  # Of a marker, whose cursors `stored.files` has too.
+                    warn(f"{error.what}, so the warehouse is being rebuilt.")
+                    load.run(remade(warehouse, warn), on_progress, jobs or DEFAULT_JOBS, labels)
             _finish(warehouse, load, warn)
         afterwards(load.summary)
         record.error = " ".join(load.summary.errors) or None
         record.outcome = "ok" if not record.error else "partial" if load.has_logs else "failed"
     except BaseException as error:
-        record.outcome = "interrupted" if isinstance(error, KeyboardInterrupt) else "failed"
+        record.outcome = "interrupted" if isinstance(error, KeyboardInterrupt | SystemExit) else "failed"
         record.error = message_of(error)
         raise
     finally:

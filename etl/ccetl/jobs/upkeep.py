@@ -39,15 +39,23 @@ def prepare_for_writing(warehouse: WarehouseFolder, warn: Warn) -> Generation:
     aside = clear_the_way(warehouse)
     generation = warehouse.generation()
     if generation.format < FORMAT:
-        from ccetl.archive.generations import Draft
-
         warn(f"Upgrading the warehouse from format {generation.format} to {FORMAT}.")
-        return Draft(warehouse).adopt()
+        return remade(warehouse, warn)
     if foreign := delete_replaced(warehouse, generation):
         warn(f"Some batches are not the ones that were merged under their names. They are in {foreign}. {WAY_BACK}")
     if aside:
         _adopt_unmarked(warehouse, generation, aside, warn)
     return generation
+
+
+def remade(warehouse: WarehouseFolder, warn: Warn, into: WarehouseFolder | None = None) -> Generation:
+    """Damage must not keep new logs out. Nothing is given up, since a generation that holds more is never deleted."""
+    from ccetl.archive.generations import Draft
+
+    draft = Draft(warehouse, into=into)
+    for loss in draft.losses:
+        warn(f"{loss}. Answers lack that much. See `ccetl verify`.")
+    return draft.adopt(accept_loss=True)
 
 
 def finish_writing(

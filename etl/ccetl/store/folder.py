@@ -5,8 +5,8 @@ import re
 import secrets
 import socket
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -198,8 +198,27 @@ class WarehouseFolder:
         disk.make_folder(self.root)
         disk.make_private(self.root)
 
-    def lock(self, on_wait: Callable[[str], None], *, waits: bool = True) -> AbstractContextManager[None]:
-        return exclusive(self.root / "ccetl.lock", on_wait, waits=waits)
+    @contextmanager
+    def lock(self, on_wait: Callable[[str], None], *, waits: bool = True) -> Iterator[None]:
+        with exclusive(self.root / "ccetl.lock", on_wait, waits=waits):
+            try:
+                yield
+            except BaseException as error:
+                if isinstance(error, OSError) and not error.filename:
+                    error.filename = str(self.root)  # A failed write does not say where.
+                with suppress(OSError):
+                    self._clear_scratch()
+                raise
+
+    def _clear_scratch(self) -> None:
+        """It may be what has filled the disk. The marker of a commit that was cut short explains its parts."""
+        for name in _names_in(self.scratch):
+            if not (self.scratch / name / DRAFT_MARKER).exists():
+                disk.delete(self.scratch / name)
+                continue
+            for part in (self.scratch / name).glob("*.parquet"):
+                disk.delete(part)
+        self.scratch.rmdir()
 
 
 def _names_in(folder: Path) -> list[str]:

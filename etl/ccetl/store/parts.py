@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import UnionType
@@ -27,6 +27,7 @@ _ARROW_TYPES = {
     "timestamp": pa.timestamp("us", tz="UTC"),
     "json": pa.json_(),
 }
+_SALVAGED_ROWS = 256
 _DELTA_ENCODINGS = {pa.int64(): "DELTA_BINARY_PACKED", pa.string(): "DELTA_LENGTH_BYTE_ARRAY"}
 
 
@@ -82,6 +83,19 @@ def row_groups(path: Path, rows: int | None = None, columns: list[str] | None = 
             raise DamageError(f"The part {path} has no column {min(absent)}")
         for number in range(part.num_row_groups):
             yield part.read_row_group(number, columns=columns, use_threads=False)
+
+
+def readable_rows(part: Path | bytes, columns: list[str], *, is_checked: bool = True) -> Iterator[pa.Table]:
+    """All that comes before the damage in each row group. Unchecked rows can be wrong in any way."""
+    unreadable = OSError, ValueError, LookupError, pa.ArrowException
+    source = pa.BufferReader(part if isinstance(part, bytes) else part.read_bytes())
+    with suppress(*unreadable):
+        file = pq.ParquetFile(source, page_checksum_verification=is_checked, arrow_extensions_enabled=True)
+        for number in range(file.num_row_groups if set(columns) <= set(file.schema_arrow.names) else 0):
+            with suppress(*unreadable):
+                for batch in file.iter_batches(_SALVAGED_ROWS, [number], columns, use_threads=False):
+                    batch.validate()
+                    yield pa.Table.from_batches([batch])
 
 
 def row_count(path: Path) -> int:

@@ -74,6 +74,8 @@ def open_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator["DuckDBPyCo
     """A file that is damaged is set aside, since it may hold the user's own tables, and a new one takes its place."""
     import duckdb
 
+    from ccetl.model.query.engine import no_room_behind
+
     try:
         try:
             connection = _connect(warehouse)
@@ -89,16 +91,15 @@ def open_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator["DuckDBPyCo
     except duckdb.Error as error:
         if any(sign in str(error) for sign in _HELD_ELSEWHERE):
             raise CatalogBusyError(warehouse.catalog) from error
-        raise CcetlError(
+        raise no_room_behind(error) or CcetlError(
             f"{error}\nMove {warehouse.catalog} away and sync again: it holds none of the logs."
         ) from error
     try:
         with connection:
             yield connection
     except duckdb.Error as error:
-        raise CcetlError(
-            f"Could not write {warehouse.catalog}: {error}\nNo log is lost. Check for a full disk, and sync again."
-        ) from error
+        problem = f"Could not write {warehouse.catalog}: {error}\nNo log is lost."
+        raise no_room_behind(error) or CcetlError(problem) from error
 
 
 def _connect(warehouse: WarehouseFolder) -> "DuckDBPyConnection":

@@ -1,6 +1,6 @@
 """The tables of one commit of a warehouse, as the views beneath the library."""
 
-from ccetl.base.errors import CcetlError, DamageError
+from ccetl.base.errors import CcetlError
 from ccetl.model.query import base_views
 from ccetl.model.query.library import cached_tables
 from ccetl.model.query.settings_views import SETTINGS_VIEWS, settings_view
@@ -18,6 +18,7 @@ class CommitTables:
         # The cache comes first, so that the stored rows are all there that it points to.
         self._resolved = self._cache.latest()
         self._parts = {batch: self._generation.parts_of(batch) for batch in self._generation.live_batches()}
+        self._checked: set[str] = set()
         self.names = [f"stored.{table}" for table in (*TABLES, "prices", "aliases", "runs")]
         self.names += [f"resolved.{table}" for table in (cached_tables() if self._cache.is_whole else ["calls"])]
 
@@ -35,6 +36,8 @@ class CommitTables:
             return settings_view(name, self._warehouse)
         batches = [batch for batch, parts in self._parts.items() if table in parts and batch != SCHEMA_BATCH]
         paths = [self._generation.part(table, batch) for batch in batches or [SCHEMA_BATCH]]
-        if missing := next((path for path in paths if not path.exists()), None):
-            raise DamageError(f"The part {missing} is missing")
+        if table not in self._checked:  # DuckDB does not look at a page's checksum.
+            for batch in batches or [SCHEMA_BATCH]:
+                self._parts[batch][table].check(self._generation.part(table, batch))
+            self._checked.add(table)
         return base_views.of_parts(table, paths)

@@ -14,7 +14,6 @@ from ccetl.base.errors import CcetlError, UsageError
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.catalog_views import document
 from ccetl.model.query.commit_tables import CommitTables
-from ccetl.model.query.damaged_parts import blame_a_part
 from ccetl.model.query.engine import connect, duckdb_errors
 from ccetl.model.query.filters import Filters
 from ccetl.model.query.hints import hint_for
@@ -70,8 +69,6 @@ class Database:
     def __exit__(self, *exception: object) -> None:
         self.connection.interrupt()  # After a Ctrl-C, closing would wait for the query's other threads.
         self.connection.close()
-        if isinstance(error := exception[1], Exception) and isinstance(self._tables, CommitTables):
-            blame_a_part(error, self.warehouse, self._created)
 
     @property
     def scope(self) -> Scope:

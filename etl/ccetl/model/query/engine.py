@@ -1,5 +1,7 @@
 """How ccetl opens DuckDB, and what becomes of its errors."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,7 +9,7 @@ from typing import Any
 
 import duckdb
 
-from ccetl.base.errors import CcetlError
+from ccetl.base.errors import NO_ROOM, CcetlError
 
 NO_NETWORK: dict[str, Any] = {"autoinstall_known_extensions": False}
 
@@ -32,9 +34,17 @@ def duckdb_errors() -> Iterator[None]:
     except duckdb.InterruptException as error:
         raise KeyboardInterrupt from error
     except (duckdb.Error, OverflowError) as error:
-        raise CcetlError(str(error)) from error
+        raise no_room_behind(error) or CcetlError(str(error)) from error
     except RuntimeError as error:
         # This is how DuckDB passes on a Ctrl-C.
         if str(error) == "Query interrupted":
             raise KeyboardInterrupt from error
         raise
+
+
+def no_room_behind(error: Exception) -> OSError | None:
+    """DuckDB gives the system's reason only in words, and at times inside JSON."""
+    for code in NO_ROOM:
+        if found := re.search(rf'file \\?"(.+?)\\?": {re.escape(os.strerror(code))}', str(error)):
+            return OSError(code, os.strerror(code), found[1])
+    return None

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from ccetl.base.errors import Warn
+from ccetl.base.errors import Warn, message_of
 from ccetl.base.wording import behind
 from ccetl.model.resolve.freshness import Backlog, backlog_of
 from ccetl.model.resolve.news import News
@@ -48,9 +48,16 @@ def cache_for_reading(warehouse: WarehouseFolder, warn: Warn, *, is_whole: bool 
     except BusyError:
         warn(behind(BUSY, cache.committed_at()))
         return cache
-    except OSError:
-        warn(f"{_state(backlog)}, and {warehouse.root} cannot be written to. It is being made for this run alone.")
-        return _temporary_cache(warehouse, is_whole=is_whole)
+    except OSError as error:
+        try:
+            temporary = _temporary_cache(warehouse, is_whole=is_whole)
+        except OSError:
+            if not backlog.base:
+                raise error from None
+            warn(behind(message_of(error).removesuffix("."), cache.committed_at()))
+            return cache
+        warn(f"{_state(backlog)}, so it was made for this run alone. {message_of(error)}")
+        return temporary
 
 
 def _work_off(warehouse: WarehouseFolder, cache: Cache, backlog: Backlog, warn: Warn | None, news: News | None) -> None:

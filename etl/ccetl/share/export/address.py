@@ -33,11 +33,16 @@ class BucketAddress:
         return f"?{urlencode(self.options, safe=':/')}" if self.options else ""
 
     def with_endpoint(self) -> "BucketAddress":
-        """With the server that the environment names, for a job that will not have this environment."""
+        """With the server that the environment names, and its region, for a job that will not have this environment.
+
+        Amazon's own buckets get no region: pyarrow asks where each is, and the environment's may be another.
+        """
         endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
-        if self.scheme != "s3" or not endpoint:
+        region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+        options = {"endpoint_override": endpoint, "region": region} | dict(self.options)
+        if self.scheme != "s3" or not options["endpoint_override"]:
             return self
-        return replace(self, options=_checked("s3", {"endpoint_override": endpoint} | dict(self.options)))
+        return replace(self, options=_checked("s3", {name: value for name, value in options.items() if value}))
 
 
 def address_of(where: str | os.PathLike[str]) -> Path | BucketAddress:

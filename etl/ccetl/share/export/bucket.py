@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ from ccetl.share.export.address import BucketAddress
 from ccetl.store import disk
 from ccetl.store.locking import exclusive
 
+_RETRY_SECONDS = 15
 _REQUEST_BYTES = 16 << 20
 _SECRET_VARIABLE = re.compile(r"(AWS|GOOGLE)_.*(KEY|KEY_ID|TOKEN)")
 
@@ -87,6 +89,8 @@ class Bucket:
     @cached_property
     def _files(self) -> Any:
         address = self.address.with_endpoint()
+        if address.scheme == "gs":  # Google's client would go on trying for 15 minutes.
+            address = replace(address, options=(*address.options, ("retry_limit_seconds", str(_RETRY_SECONDS))))
         return fs.FileSystem.from_uri(f"{address.scheme}://{address.path.partition('/')[0]}{address.query}")[0]
 
     def _download(self, name: str) -> Any:

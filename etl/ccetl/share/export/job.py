@@ -12,8 +12,7 @@ import duckdb
 import pyarrow as pa
 
 from ccetl.archive.secrets.hiding import hide_secrets
-from ccetl.archive.structure import structural_damage
-from ccetl.base.errors import CcetlError, DamageError, UsageError, Warn, message_of
+from ccetl.base.errors import CcetlError, UsageError, Warn, message_of
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.engine import duckdb_errors
@@ -68,9 +67,6 @@ def export(
         settings = replace(record.settings, views=sorted(wanted.union(asked.views if asked else ())))
         filters = asked.filters if asked else _unveiled(settings.filters, veil, open_database)
         with open_database(filters.as_asked()) as database:
-            # Some columns come straight from the parts, whose checksums DuckDB does not look at.
-            if damage := next(structural_damage(database.warehouse.generation()), None):
-                raise DamageError(damage)
             masked = hide_secrets(database) if settings.with_text else 0
             sources = _sources(database, settings.label or filters.source)
             tables = _tables(database, list(dict.fromkeys([*TABLES, *settings.views])), settings, ", ".join(sources))

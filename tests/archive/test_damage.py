@@ -1,0 +1,139 @@
+"""A disk that flips a bit, loses a sector or fills up."""
+
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import pyarrow.parquet as pq
+import pytest
+from xxhash import xxh3_64_intdigest
+
+from builders import Log, jsonl
+from ccetl.archive.flips import unflipped
+from ccetl.store import parts
+from ccetl.store.generation import Batch
+from histories import chat, flip_a_bit, stored_files, wreck_the_text
+
+FIRST = Batch(1, 1)
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit or signal.")
+
+
+def test_one_flipped_bit_is_found_wherever_it_is(home):
+    home.sync(chat())
+    sound, chance = home.warehouse.generation().part("events", FIRST).read_bytes(), Random(27)
+    for at in (0, 5, len(sound) - 6, *chance.sample(range(len(sound)), 40)):
+        damaged = bytearray(sound)
+        damaged[at] ^= 1 << chance.randrange(8)
+        assert unflipped(bytes(damaged), {xxh3_64_intdigest(sound)}) == sound, at
+    damaged[at - 1] ^= 1
+    assert unflipped(bytes(damaged), {xxh3_64_intdigest(sound)}) is None
+
+
+def test_a_flipped_bit_costs_nothing(home):
+    home.sync(*map(chat, "abc"))
+    shutil.rmtree(home.projects)
+    before = stored_files(home.warehouse)
+    flip_a_bit(home.warehouse.generation().part("events", FIRST))
+    assert "No byte of the logs is lost" in home.run("verify", code=1).out
+    home.run("rebuild")
+    assert (stored_files(home.warehouse), len(home.warehouse.side_folders())) == (before, 1)
+
+
+def test_worse_damage_spares_every_file_that_matches_its_checksum_or_that_the_client_still_has(home):
+    logs = [Log(name) for name in "abc"]
+    for log in logs:
+        log.say(Random(log.session).randbytes(3000).hex())
+    home.sync(*logs)
+    before, part = stored_files(home.warehouse), home.warehouse.generation().part("events", FIRST)
+    # Without compression, the damage can be aimed at two files.
+    (group,) = parts.row_groups(part)
+    pq.write_table(group, part, compression="none", use_dictionary=False, write_page_checksum=True)
+    data = part.read_bytes()
+    for log in logs[:2]:
+        text = log.records[0]["message"]["content"][3000:3020].encode()
+        data = data.replace(text, text[::-1])
+    part.write_bytes(data)
+    for log in logs[1:]:
+        (home.projects / log.relative_path).unlink()
+    said = home.run("rebuild", "--accept-loss").err
+    assert stored_files(home.warehouse) == [before[0], before[2]]
+    assert re.findall(r"of the session (\w+)", said) == ["b"]
+
+
+def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):
+    shutil.unpack_archive(Path(__file__).parent / "formats/2.zip", home.root)
+    old = home.warehouse.generation()
+    wreck_the_text(max(old.root.glob("data/events/*.parquet"), key=lambda path: path.stat().st_size))
+    home.write(chat("new"))
+    assert "Answers lack that much" in home.run("sync", home.projects).err
+    printed = home.run("sql", "select count(*) as n from usage where session_id = 'new'", "--format", "csv")
+    assert (printed.out, f"No view reads {old.root}" in printed.err) == ("n\n2\n", True)
+    assert "has lost bytes" in home.run("verify", code=1).out
+
+
+def test_a_garbled_marker_keeps_no_new_log_out(home):
+    home.sync(chat("old"))
+    marker = home.warehouse.generation().marker(FIRST)
+    marker.write_bytes(marker.read_bytes().replace(b'"path":', b'"path";'))
+    home.write(chat("new"))
+    assert "is being rebuilt" in home.run("sync").err
+    assert home.loaded_sessions() == ["new", "old"]
+
+
+def test_no_answer_comes_from_a_part_with_a_flipped_bit(home):
+    home.sync(chat())
+    home.resolve()
+    part = home.warehouse.generation().part("texts", FIRST)
+    part.write_bytes(part.read_bytes().replace(b"Twelve", b"Twelwe"))
+    for command in (["show", "s1"], ["search", "twel"]):
+        assert f"{part} has been altered" in home.run(*command, code=1).err
+    home.run("report", "daily_usage")
+
+
+def test_an_edit_in_the_middle_of_a_growing_log_is_stored(home):
+    log = Log()
+    for number in range(80):
+        log.say(f"Question {number:02}")
+    home.sync(log)
+    log.records[40]["message"]["content"] = "Question **"
+    log.say("One more")
+    home.sync(log)
+    assert stored_files(home.warehouse)[-1] == ("s1.jsonl", 2, jsonl(log.records))
+
+
+@on_posix
+def test_with_no_room_a_question_answers_from_the_last_commit_and_nothing_is_left_behind(home):
+    import resource
+
+    home.sync(chat("old"))
+    home.resolve()
+    home.sync(chat("new"))
+
+    def cramped(*arguments):
+        command = [sys.executable, "-B", "-m", "ccetl", *arguments]  # Python would save its bytecode cut short.
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (600, 600))
+        return subprocess.run(command, capture_output=True, text=True, preexec_fn=limit)
+
+    asked = cramped("sql", "select session_id from sessions", "--format", "csv")
+    assert (asked.returncode, asked.stdout) == (0, "session_id\nold\n")
+    assert f"File too large: {home.warehouse.root}" in asked.stderr
+    assert "{" not in asked.stderr
+    assert f"File too large: {home.warehouse.root}" in cramped("rebuild").stderr
+    assert not home.warehouse.scratch.exists()
+
+
+@on_posix
+def test_a_command_that_is_told_to_end_deletes_its_temporary_copy():
+    script = """if True:
+        import atexit, os, signal, sys
+        from ccetl.cli import app
+        atexit.register(print, "Tidied")
+        app._run_app = lambda: os.kill(os.getpid(), signal.SIGTERM)
+        app.run()"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout) == (128 + signal.SIGTERM, "Tidied\n")
