@@ -40,7 +40,7 @@ class Site:
         self.show("daily_usage", "report", "daily_usage", runs=5)
         self.show("idle sync", "sync", self.logs, runs=3)
         fresh = self.warehouse.root.with_name("fresh.jsonl")
-        fresh.write_bytes(one_megabyte())
+        fresh.write_bytes(one_megabyte("fresh"))
         self.show("sync of 1 MB", "sync", self.logs, fresh)
 
     def every_view(self):
