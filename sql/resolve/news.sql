@@ -1,19 +1,7 @@
 -- What the bytes of this sync held, in each family. `new_bytes` says where they start in each file.
 
 with lines as (
-    select
-        file_id,
-        byte_offset,
-        call_key,
-        call_type
-    from _call_lines
-    where call_type != 'synthetic'
-    union all by name
-    select
-        file_id,
-        byte_offset,
-        tool_key
-    from _use_lines
+    select * from _sightings
     union all by name
     select
         file_id,
@@ -25,7 +13,7 @@ with lines as (
 
 select
     members.family,
-    count(distinct lines.call_key) filter (where lines.call_type = 'response') as responses,
+    count(distinct lines.call_key) as responses,
     count(distinct lines.tool_key) as tool_calls,
     list_distinct(list(lines.unpriced_model)) as unpriced_models
 from lines

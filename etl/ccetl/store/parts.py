@@ -1,9 +1,11 @@
 """Rows into Arrow into Parquet. This is the slow import, so a sync with nothing to do never gets here."""
 
 import secrets
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
@@ -134,9 +136,14 @@ def _write(folder: Path, table: str, rows: Sequence[Any]) -> PartSize:
 
 
 def _array(values: Sequence[Any], arrow_type: pa.DataType) -> pa.Array:
+    """The JSON is most of the bytes. pyarrow would copy it again each time that its buffer grew."""
     if arrow_type == _ARROW_TYPES["json"]:
         # orjson has already checked that these bytes are UTF-8.
-        return pa.ExtensionArray.from_storage(arrow_type, pa.array(values, pa.binary()).view(pa.string()))
+        present = [value or b"" for value in values]
+        buffers = [array("i", accumulate(map(len, present), initial=0)), b"".join(present)]
+        is_valid = pa.array([value is not None for value in values], pa.bool_()).buffers()[1]
+        text = pa.Array.from_buffers(pa.string(), len(values), [is_valid, *map(pa.py_buffer, buffers)])
+        return pa.ExtensionArray.from_storage(arrow_type, text)
     return pa.array(values, arrow_type)
 
 

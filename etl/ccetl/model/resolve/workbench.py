@@ -18,12 +18,12 @@ from ccetl.model.resolve.steps import run_steps
 from ccetl.store.cache import Cache, Segment
 from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, PartSize, cover_of
 
-Plan = dict[str, list[str]]  # The steps in order, each with the steps that it reads.
+Plan = dict[str, list[str]]  # The steps in order, each with the tables in memory that it reads.
 LINKS = "resolved.links"
 # These hold little text. Copying them once is quicker than opening their parts for each of many steps.
-_READ_OFTEN = ("files", "threads", "calls", "user_lines", "agent_events", "notes")
+_READ_OFTEN = ("files", "threads", "user_lines", "agent_events", "notes")
 SPENDING = "_spending"
-_READ_BY_THE_JOB = ("_call_lines", "_use_lines", "resolved.calls")
+_READ_BY_THE_JOB = ("_sightings", "resolved.calls")
 _LINKS_OF_FAMILIES = "select distinct link_key, family from resolved.links join members using (file_id) order by all"
 # Sorting makes a part smaller, and lets a query for one session pass over most of it.
 _ROWS_OF_FAMILIES = """
@@ -93,11 +93,16 @@ class Workbench:
         wanted = self.plan if self._cache.is_whole else self._up_to(SPENDING)
         steps = {name: reads for name, reads in wanted.items() if name not in self._linking}
         steps[LINKS] = []
+        for name, reads in steps.items():
+            steps[name] = sorted({*reads, *steps[SPENDING]}) if SPENDING in reads else reads
         readers = Counter([*_READ_BY_THE_JOB, *(read for reads in steps.values() for read in reads)])
         parts = {}
 
         def run(cursor: duckdb.DuckDBPyConnection, name: str) -> None:
             table = "spending" if name == SPENDING and not self._cache.is_whole else name.partition(".")[2]
+            if name == SPENDING and not table:
+                _create(cursor, "view", name, self._steps[name].sql)  # It is wide, and has one reader.
+                return
             if not table:
                 self._make(cursor, name)
                 return
@@ -111,7 +116,7 @@ class Workbench:
         for name in run_steps(steps, self.connection, run):
             readers.subtract(steps[name])
             for read in steps[name]:
-                if not (readers[read] or self._steps[read].is_public):
+                if not readers[read] and read != SPENDING and read.startswith(("_", "stored.")):
                     self.connection.execute(f"drop table {read}")
         return parts
 
@@ -122,7 +127,12 @@ class Workbench:
         """First the steps that lead to the links, which decide what files the others need. Then those of spending."""
         graph = ViewGraph(self._steps, self.connection)
         order = [*graph.in_order([LINKS]), *graph.in_order([SPENDING]), *graph.in_order(self._steps)]
-        return {name: sorted(graph.references(self._steps[name]) & self._steps.keys()) for name in order}
+        return {
+            name: sorted(
+                graph.references(self._steps[name]) & {*self._steps, *(f"stored.{table}" for table in _READ_OFTEN)}
+            )
+            for name in order
+        }
 
     def _make(self, cursor: duckdb.DuckDBPyConnection, name: str) -> None:
         with self._blaming(name):
