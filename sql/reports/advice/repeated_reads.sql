@@ -21,7 +21,7 @@ with touches as (
         tools.tool_kind,
         tools.result_chars,
         calls.compactions_before,
-        count(*) filter (where tools.tool_kind = 'edit') over (
+        count(case when tools.tool_kind = 'edit' then 1 end) over (
             partition by tools.thread_id, tools.target
             order by tools.position, tools.block_number rows unbounded preceding
         ) as edits_before
