@@ -5,6 +5,7 @@
 -- ask for the repository.
 --
 -- grain: session_id
+-- reused: within a larger query, DuckDB does not drop it.
 
 with learnt as (
     select

@@ -41,7 +41,7 @@ carriers as (
         count(later_rate) over later as priced_calls,
         sum(later_rate) over later as later_rates
     from rated
-    window later as (partition by thread_id, compactions_before order by position desc rows unbounded preceding)
+    window later as (partition by hash(thread_id, compactions_before) order by position desc rows unbounded preceding)
 )
 
 select

@@ -18,10 +18,9 @@ excess as (
         count(*) as results,
         median(carried.later_calls)::bigint as later_calls,
         sum(carried.estimated_cost_usd * (1 - limits.limit_tokens / carried.estimated_tokens)) as saving_usd
-    from carried_results as carried
-    inner join tool_calls as tools on carried.tool_call_id = tools.tool_call_id
-    inner join limits on tools.tool_kind = limits.tool_kind and carried.estimated_tokens > limits.limit_tokens
-    where carried.client = 'claude-code' and carried.later_calls >= 20
+    from _claude_tools as carried
+    inner join limits on carried.tool_kind = limits.tool_kind and carried.estimated_tokens > limits.limit_tokens
+    where carried.later_calls >= 20
     group by all
 )
 

@@ -3,5 +3,4 @@
 -- grain: one row
 
 select greatest(1, 0.01 * sum(cost_usd)) as least_usd
-from usage
-where client = 'claude-code'
+from _claude_calls

@@ -10,10 +10,8 @@ with uses as (
             when tool_action = 'skill' then regexp_extract(target, '[^\s/]\S*')
             else regexp_extract(target, '([^/\\]+)[/\\]SKILL\.md$', 1)
         end as name
-    from tool_calls
-    where
-        client = 'claude-code'
-        and (mcp_server is not null or tool_action = 'skill' or (tool_action = 'read' and suffix(target, 'SKILL.md')))
+    from _claude_tools
+    where mcp_server is not null or tool_action = 'skill' or (tool_action = 'read' and suffix(target, 'SKILL.md'))
     union all
     select
         'skill' as kind,

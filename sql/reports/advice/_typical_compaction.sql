@@ -4,20 +4,14 @@
 --
 -- grain: one row
 
-with calls as (
-    select *
-    from usage
-    where client = 'claude-code'
-),
-
-own as (
+with own as (
     select
         count(*) as own_compactions,
         median(compactions.after_tokens) as after_tokens,
         median(compactions.kept_tokens) as kept_tokens,
-        median(restarts.input_tokens + restarts.cache_write_tokens) as written_tokens
+        median(restarts.written_tokens) as written_tokens
     from compactions
-    asof inner join (select * from calls where is_after_compaction) as restarts
+    asof inner join (select * from _claude_calls where is_after_compaction) as restarts
         on compactions.thread_id = restarts.thread_id and compactions.position < restarts.position
     where compactions.before_tokens >= 67000 and compactions.after_tokens is not null
 ),
@@ -25,8 +19,8 @@ own as (
 usual as (
     select
         median(output_tokens) filter (where call_type = 'compaction' and context_tokens >= 67000) as summary_tokens,
-        median(context_tokens) filter (where call_number = 1 and agent_id is null) as start_tokens
-    from calls
+        median(context_tokens) filter (where call_number = 1 and is_main) as start_tokens
+    from _claude_calls
 )
 
 select

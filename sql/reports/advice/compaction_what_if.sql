@@ -31,6 +31,17 @@ with windows as (
     where room_tokens >= 20000
 ),
 
+-- Nothing changes before a call has passed the smallest window's limit.
+starts as (
+    select
+        thread_id,
+        compactions_before,
+        min(call_number) as call_number
+    from _claude_calls
+    where context_tokens > 100000 - 33000
+    group by thread_id, compactions_before
+),
+
 -- Each compaction frees the same room, so the peak so far says how many there were, and no call needs the one before.
 peaks as (
     select
@@ -43,8 +54,13 @@ peaks as (
         output_rate,
         max(context_tokens) over (stretch rows between unbounded preceding and 1 preceding) as peak_tokens,
         max(context_tokens) over (stretch rows between unbounded preceding and 2 preceding) as earlier_peak_tokens
-    from _steps
-    window stretch as (partition by thread_id, compactions_before order by call_number)
+    from _claude_calls as calls
+    semi join starts
+        on
+            calls.thread_id = starts.thread_id
+            and calls.compactions_before = starts.compactions_before
+            and calls.call_number >= starts.call_number
+    window stretch as (partition by hash(thread_id, compactions_before) order by call_number)
 ),
 
 replayed as (
@@ -94,8 +110,7 @@ later as (
 
 logged as (
     select sum(cost_usd) as cost_usd
-    from usage
-    where client = 'claude-code'
+    from _claude_calls
 )
 
 select

@@ -18,15 +18,24 @@
 -- column plugin: What comes before the colon in the name of a skill or an agent type, which is mostly its plugin.
 -- column plugin_uses: Uses of any skill, agent type or server of that plugin, listed or not. Null if there is none.
 
-with running as (
+with ends as (
+    select distinct
+        thread_id,
+        first_call_number,
+        last_call_number
+    from context_loads
+),
+
+running as (
     select
         thread_id,
         call_number,
         coalesce(new_rate - carry_rate, 0) as first_extra,
         count(carry_rate) over earlier as priced_calls,
         sum(coalesce(carry_rate, 0)) over earlier as rates
-    from _steps
-    window earlier as (partition by thread_id order by call_number rows unbounded preceding)
+    from _claude_calls
+    where call_number is not null and thread_id in (select ends.thread_id from ends)
+    window earlier as (partition by hash(thread_id) order by call_number rows unbounded preceding)
 ),
 
 -- Running totals at a span's two ends, so that the work does not grow with its length.
@@ -35,7 +44,7 @@ spans as (
         ends.*,
         at_end.priced_calls - coalesce(at_start.priced_calls, 0) as priced_calls,
         at_end.rates - coalesce(at_start.rates, 0) + coalesce(opening.first_extra, 0) as rates
-    from (select distinct thread_id, first_call_number, last_call_number from context_loads) as ends
+    from ends
     asof inner join running as at_end
         on ends.thread_id = at_end.thread_id and ends.last_call_number >= at_end.call_number
     left join running as at_start

@@ -12,34 +12,40 @@
 
 with touches as (
     select
-        tools.tool_call_id,
-        tools.session_id,
-        tools.thread_id,
-        tools.position,
-        tools.block_number,
-        tools.target as path,
-        tools.tool_kind,
-        tools.result_chars,
-        calls.compactions_before,
-        count(case when tools.tool_kind = 'edit' then 1 end) over (
-            partition by tools.thread_id, tools.target
-            order by tools.position, tools.block_number rows unbounded preceding
+        *,
+        target as path,
+        hash(thread_id, target) as file_key
+    from _claude_tools
+    where tool_kind in ('read', 'edit') and outcome = 'ok' and target != ''
+),
+
+-- Few files are read twice at one length, and only those need to be put in order.
+suspects as (
+    select file_key
+    from touches
+    where tool_kind = 'read'
+    group by file_key, result_chars
+    having count(*) > 1
+),
+
+stretches as (
+    select
+        touches.*,
+        compactions.position as compacted_at,
+        sum((touches.tool_kind = 'edit')::int) over (
+            partition by touches.file_key order by touches.position, touches.block_number rows unbounded preceding
         ) as edits_before
-    from tool_calls as tools
-    inner join usage as calls on tools.call_id = calls.call_id
-    where
-        tools.client = 'claude-code'
-        and tools.tool_kind in ('read', 'edit')
-        and tools.outcome = 'ok'
-        and tools.target is not null
+    from touches
+    semi join suspects on touches.file_key = suspects.file_key
+    asof left join compactions on touches.thread_id = compactions.thread_id and touches.position > compactions.position
 ),
 
 repeats as (
     select *
-    from touches
+    from stretches
     where tool_kind = 'read'
     qualify row_number() over (
-        partition by thread_id, path, compactions_before, edits_before, result_chars order by position, block_number
+        partition by file_key, compacted_at, edits_before, result_chars order by position, block_number
     ) > 1
 )
 
@@ -47,9 +53,9 @@ select
     repeats.path,
     count(*) as repeats,
     count(distinct repeats.session_id) as sessions,
-    sum(carried.estimated_tokens)::bigint as estimated_tokens,
-    sum(carried.estimated_cost_usd) as estimated_cost_usd
+    sum(repeats.estimated_tokens)::bigint as estimated_tokens,
+    sum(repeats.estimated_cost_usd) as estimated_cost_usd
 from repeats
-inner join carried_results as carried on repeats.tool_call_id = carried.tool_call_id
+where repeats.later_calls is not null
 group by repeats.path
-order by round(sum(carried.estimated_cost_usd), 9) desc nulls last, repeats.path asc
+order by round(sum(repeats.estimated_cost_usd), 9) desc nulls last, repeats.path asc

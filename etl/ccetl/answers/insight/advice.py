@@ -80,9 +80,7 @@ def compare(opened: Opener, filters: Filters, changed_on: str | date) -> Compari
 
 def advice_in(database: Database, left_out: list[str]) -> list[Row]:
     """The rows of the view `advice`. On exports, those that they can show, and the other topics go to `left_out`."""
-    database.keep("tool_calls", without=["input", "error", "tool_use_id", "turn_id", "project", "repository"])
     try:
-        database.keep("carried_results")
         return database.rows("from advice")
     except NotExportedError:
         worthwhile = "from {} where saving_usd >= (from _least_saving)"

@@ -9,13 +9,15 @@ from typing import Any
 
 from ccetl.cli.output.terminal import inert
 
+_ACTIVE_IN_JSON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLAIN = (str, int, bool, type(None))
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _MARKDOWN_SYNTAX = re.compile(r"[\\|`*\[\]<>&~]|(?<!\w)_|_(?!\w)")
 
 
 def to_json(value: object) -> str:
     """Control codes are escaped by JSON itself; the others that a terminal obeys are escaped here."""
-    text = json.dumps(_plain(value), ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    return _ACTIVE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", _encode(_plain(value)))
 
 
 def as_markdown(text: str) -> str:
@@ -52,7 +54,7 @@ def _plain(value: object) -> Any:
         case date() | time():
             return value.isoformat()
         case dict():
-            return {str(key): _plain(_tidy(key, item)) for key, item in value.items()}
+            return {str(key): item if type(item) in _PLAIN else _plain(_tidy(key, item)) for key, item in value.items()}
         case list() | tuple():
             return [_plain(item) for item in value]
         case bytes():

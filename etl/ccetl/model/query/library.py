@@ -14,7 +14,7 @@ from ccetl.base.sql_files import SQL
 OWN_SUBJECT = "own"
 _DISPLACED = "_shipped_"
 _HEADER = re.compile(r"(?:--.*\n)*")
-_TAG = re.compile(r"^(grain|dated by|exports|exports hashed|columns|column \S+(?: \(\w+\))?): ", re.MULTILINE)
+_TAG = re.compile(r"^(grain|dated by|reused|exports|exports hashed|columns|column \S+(?: \(\w+\))?): ", re.MULTILINE)
 
 
 class Column(NamedTuple):
@@ -77,6 +77,11 @@ class View:
     def dated_by(self) -> list[str]:
         """An entity's time, or the two ends of its span. Filters apply to the views that have one."""
         return [column.strip() for column in self._header.get("dated by", "").split(",") if column and not self.is_own]
+
+    @property
+    def is_reused(self) -> bool:
+        """Whether to work it out once for a query that reads it in several places."""
+        return "reused" in self._header
 
     def named_in(self, tag: str) -> list[str]:
         """The columns in a line of the header, such as `grain`."""

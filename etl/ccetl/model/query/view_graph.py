@@ -32,6 +32,11 @@ class ViewGraph:
         except CycleError as error:
             raise CcetlError(f"These views read each other in a circle: {', '.join(error.args[1][1:])}.") from error
 
+    def times_read(self, view: str, names: Collection[str]) -> int:
+        """By how many ways `names` lead to a view. DuckDB plans it anew for each."""
+        reads = (self.references(self._views[name]) for name in names if name in self._views)
+        return (view in names) + sum(self.times_read(view, inner) for inner in reads)
+
     def references(self, view: View) -> frozenset[str]:
         known = self._own_references if view.is_own else _SHIPPED_REFERENCES
         if view not in known:
