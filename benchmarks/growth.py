@@ -1,6 +1,7 @@
 """Measures the shapes of data that could make ccetl slow: `make growth ARGS=CASE`."""
 
 import argparse
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -11,10 +12,13 @@ from bench import one_megabyte
 from measuring import CCETL, measure, median, scratch_environment, size_of
 
 from builders import Log, jsonl
+from ccetl.jobs.catching_up import catch_up
 from ccetl.jobs.sync import sync
 from ccetl.model.query.library import shipped_views
+from ccetl.model.resolve.upkeep import cache_for_reading
 from ccetl.store.folder import WarehouseFolder
 from histories import chat
+from sample_logs import write_sample
 
 
 class Site:
@@ -120,15 +124,24 @@ def year(site):
 
 
 def small_syncs(site):
-    log = Log()
-    for first in range(0, 10_000, 10):
-        site.append(working(log, first, 10))
-        sync(site.warehouse, [site.logs])
+    """2,000 questions that each load a few calls, with every tenth about more than cost."""
+    write_sample(site.logs.parent)
+    os.environ |= site.environment
+    sync(site.warehouse, [site.logs])
+    for number in range(2000):
+        site.append(working(Log(f"s{number // 100}"), number * 5, 5))
+        catch_up(site.warehouse, print, print, lambda done, total: None)
+        cache_for_reading(site.warehouse, print, is_whole=number % 10 == 9)
     whole = site.warehouse.root.with_name("whole")
     sync(WarehouseFolder(whole), [site.logs])
-    for view in ("daily_usage", "sessions"):
-        site.show(f"{view} after 1,000 syncs", "report", view, runs=5)
-        site.show(f"{view} after one", "report", view, "--warehouse", whole, runs=5)
+    for label, root in (("one load", whole), ("2,000 loads", site.warehouse.root), ("a later sync", None)):
+        if root is None:
+            time.sleep(31)
+            sync(site.warehouse, [site.logs])
+            root = site.warehouse.root
+        print(f"after {label}: {sum(map(Path.is_file, root.rglob('*')))} files, {size_of(root) / 1e6:.1f} MB")
+        for view in ("daily_usage", "sessions"):
+            site.show(f"  {view}", "report", view, "--warehouse", root, runs=5)
 
 
 def main():

@@ -93,7 +93,7 @@ def test_workers_replay_what_one_process_would_and_report_damage(home, monkeypat
     home.sync(*map(chat, "abcd"))
     before = stored_files(home.warehouse)
     monkeypatch.setattr("ccetl.ingest.load.workers.IN_PROCESS_BYTES", 0)
-    monkeypatch.setattr("ccetl.archive.replay.DEFAULT_JOBS", 2)
+    monkeypatch.setattr("ccetl.archive.replay.workers_for", lambda files, size: 2)
     home.sync(chat("e"))
     shutil.rmtree(home.projects)
     wreck_the_text(home.warehouse.generation().part("events", Batch(2, 2)))

@@ -8,7 +8,7 @@ from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.ingest.load.batch import BATCH_BYTES, BatchBuilder, without_garbage_collection
 from ccetl.ingest.load.pool import worker_pool
 from ccetl.ingest.load.tally import Tally
-from ccetl.ingest.load.workers import DEFAULT_JOBS, are_workers_worth_it
+from ccetl.ingest.load.workers import workers_for
 from ccetl.store.cursor import Cursor
 from ccetl.store.generation import Generation, Staged
 
@@ -23,16 +23,16 @@ def replay_all(stored: StoredBytes, file_ids: Collection[int], target: Generatio
     """Parse some of a generation's files from their starts. What is damaged collects in `stored`."""
     starts = [unread(file) for file in stored.cursors.values() if file.file_id in file_ids]
     total = sum(stored.cursors[file_id].size for file_id in file_ids)
-    if not are_workers_worth_it(len(starts), total, DEFAULT_JOBS):
+    if (jobs := workers_for(len(starts), total)) == 1:
         replay(stored, starts, target.commit, scratch)
         return
     # Files that were loaded together stay together, so that few parts are read by more than one worker.
-    shares: list[list[Cursor]] = [[] for _ in range(DEFAULT_JOBS)]
+    shares: list[list[Cursor]] = [[] for _ in range(jobs)]
     done = 0
     for start in starts:
-        shares[done * DEFAULT_JOBS // (total + 1)].append(start)
+        shares[done * jobs // (total + 1)].append(start)
         done += stored.cursors[start.file_id].size
-    with worker_pool(DEFAULT_JOBS) as pool:
+    with worker_pool(jobs) as pool:
         for future in [pool.submit(_replay_share, stored, share, scratch) for share in shares if share]:
             batches, problems, short_files = future.result()
             stored.problems += problems

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from ccetl.base.errors import CcetlError, Warn, message_of
 from ccetl.base.wording import behind, first_few
 from ccetl.formats.registry import explain_no_logs
-from ccetl.ingest.load.workers import DEFAULT_JOBS
 from ccetl.jobs.loading import Load, OnProgress
 from ccetl.jobs.sources import home_of, is_at_home, own_sources, sources_in_force, watch_usual_places
 from ccetl.jobs.upkeep import finish_writing, merge_small_batches, note_committed, prepare_for_writing
@@ -89,6 +88,6 @@ def _store(warehouse: WarehouseFolder, load: Load, warn: Warn, on_progress: OnPr
     # Before the load, while the cache most likely covers them all.
     merge_small_batches(warehouse, generation, warn)
     if not load.is_idle(generation):
-        load.run(generation, on_progress, DEFAULT_JOBS)
+        load.run(generation, on_progress)
         note_committed(warehouse, generation)
         load.settle(generation)

@@ -86,7 +86,11 @@ class Load:
         return True
 
     def run(
-        self, generation: Generation, on_progress: OnProgress, jobs: int, labels: dict[Path, str] | None = None
+        self,
+        generation: Generation,
+        on_progress: OnProgress,
+        jobs: int | None = None,
+        labels: dict[Path, str] | None = None,
     ) -> None:
         """Under the lock. A place with no label in `labels` keeps the one that it has had."""
         if self._listed_after != _head_of(generation):  # An older listing would make a file seem to have shrunk.
@@ -145,7 +149,7 @@ class Load:
                 cursor = task.cursor._replace(source=by_path[task.cursor.path], stored_at=now)
                 plan.tasks[number] = task._replace(cursor=cursor)
 
-    def _store(self, plan: Plan, generation: Generation, jobs: int, on_progress: OnProgress) -> bool:
+    def _store(self, plan: Plan, generation: Generation, jobs: int | None, on_progress: OnProgress) -> bool:
         """Returns whether every file was as the plan had seen it."""
         total, is_stale = sum(task.new_bytes for task in plan.tasks), False
         if plan.tasks:

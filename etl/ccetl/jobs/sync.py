@@ -8,7 +8,6 @@ from pathlib import Path
 from ccetl.archive.patrol import patrol
 from ccetl.base.errors import DamageError, Warn, message_of
 from ccetl.formats.registry import usual_places
-from ccetl.ingest.load.workers import DEFAULT_JOBS
 from ccetl.jobs.loading import Load, OnProgress, Summary
 from ccetl.jobs.sources import home_of, sources_in_force, watch_usual_places
 from ccetl.jobs.upkeep import finish_writing, prepare_for_writing, remade
@@ -50,10 +49,10 @@ def sync(
                 labelled = places if are_named else [place.absolute() for place in usual_places()]
                 labels = dict.fromkeys(labelled, source) if source else {}
                 try:
-                    load.run(generation, on_progress, jobs or DEFAULT_JOBS, labels)
+                    load.run(generation, on_progress, jobs, labels)
                 except DamageError as error:  # Of a marker, whose cursors `stored.files` has too.
                     warn(f"{error.what}, so the warehouse is being rebuilt.")
-                    load.run(remade(warehouse, warn), on_progress, jobs or DEFAULT_JOBS, labels)
+                    load.run(remade(warehouse, warn), on_progress, jobs, labels)
             _finish(warehouse, load, warn)
         afterwards(load.summary)
         record.error = " ".join(load.summary.errors) or None

@@ -23,7 +23,7 @@ def sync(
         str | None, Option(metavar="LABEL", help="The machine that new files are from. By default this one's name.")
     ] = None,
     jobs: Annotated[
-        int | None, Option(min=1, metavar="N", help="Worker processes. By default one a core, up to 4.")
+        int | None, Option(min=1, metavar="N", help="Worker processes. By default as cores and memory allow.")
     ] = None,
     export: Annotated[
         str | None,

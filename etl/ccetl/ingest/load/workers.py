@@ -10,27 +10,30 @@ from ccetl.ingest.load.reader import Loaded, Task, load_tasks
 
 # Starting workers takes as long as loading this much.
 IN_PROCESS_BYTES = 24 << 20
-# Each needs about 250 MB, so the default stops short of a large machine's cores.
-DEFAULT_JOBS = min(os.cpu_count() or 1, 4)
+_WORKER_BYTES = 250 << 20
+_MOST_WORKERS = 61  # Windows can wait for no more.
 
 
-def uses_workers(tasks: list[Task], jobs: int) -> bool:
-    return are_workers_worth_it(len(tasks), sum(task.new_bytes for task in tasks), jobs)
-
-
-def are_workers_worth_it(files: int, size: int, jobs: int) -> bool:
+def workers_for(files: int, size: int, jobs: int | None = None) -> int:
+    """1 stands for none. Unless `jobs` says, there is one for each core, in up to half of the free memory."""
     if jobs == 1 or files < 2 or size <= IN_PROCESS_BYTES:
-        return False
+        return 1
     from multiprocessing import current_process
 
-    return not current_process().daemon  # A task runner's own workers may not start others.
+    import psutil
+
+    if current_process().daemon:  # A task runner's own workers may not start others.
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    fitting = min(cores, psutil.virtual_memory().available // 2 // _WORKER_BYTES, -(-size // BATCH_BYTES))
+    return max(min(jobs or fitting, files, _MOST_WORKERS), 1)
 
 
-def run_tasks(tasks: list[Task], scratch: Path, jobs: int) -> Iterator[Loaded]:
+def run_tasks(tasks: list[Task], scratch: Path, jobs: int | None) -> Iterator[Loaded]:
     """The caller must commit each result before it asks for the next."""
     queue = deque(_groups(tasks))
-    if uses_workers(tasks, jobs):
-        yield from _in_workers(queue, scratch, min(jobs, len(queue)))
+    if (workers := workers_for(len(tasks), sum(task.new_bytes for task in tasks), jobs)) > 1:
+        yield from _in_workers(queue, scratch, min(workers, len(queue)))
     while queue:
         loaded = load_tasks(queue.popleft(), scratch)
         yield loaded
