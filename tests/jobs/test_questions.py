@@ -6,8 +6,10 @@ import shutil
 import time
 
 import pytest
+from typer.main import get_command
 
 from builders import jsonl
+from ccetl.cli.app import make_app
 from ccetl.formats.claude_code.places import cowork_roots
 from ccetl.model.query.library import shipped_views
 from ccetl.model.query.spending import asks_only_spending
@@ -181,3 +183,11 @@ def test_many_small_loads_leave_few_files_and_resolve_nothing_twice(home, monkey
     assert len(generation.marked_batches()) <= 11
     segments = Cache.of(generation, is_whole=False).latest().segments
     assert [segment.superseded for segment in segments] == [[]] * len(segments)
+
+
+def test_each_command_that_answers_loads_and_the_archives_do_not(home):
+    commands = get_command(make_app()).commands
+    loading = {name for name, command in commands.items() if any("--no-sync" in flag.opts for flag in command.params)}
+    assert loading == set(
+        ["explain", "report", "advise", "sql", "search", "show", "subagents", "secrets", "shell", "dashboard", "export"]
+    )

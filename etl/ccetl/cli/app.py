@@ -21,13 +21,13 @@ from ccetl.cli.output.terminal import complain, say
 _INTERRUPTED = 130
 # A command is the function or group of its name, in the module of that name.
 _PANELS = {
-    "Load": ["sync"],
-    "Ask": ["report", "explain", "advise", "views", "sql", "search", "show", "subagents", "shell"],
+    "Ask": ["explain", "report", "advise", "views", "sql", "search", "show", "subagents", "secrets", "shell"],
     "In Claude Code": ["statusline", "skill"],
     "Share": ["dashboard", "export"],
-    "Nightly": ["status", "schedule"],
-    "Archive": ["verify", "rebuild", "restore", "secrets", "forget", "merge"],
+    "Load": ["sync", "status", "schedule"],
+    "Archive": ["verify", "rebuild", "restore", "forget", "merge"],
 }
+# These load what is new first.
 _QUESTIONS = ("Ask", "Share")
 
 

@@ -20,6 +20,7 @@ from ccetl.model.query.catalog import CatalogBusyError, open_catalog, refresh_ca
 from ccetl.model.query.library import all_views
 from ccetl.model.query.quoting import literal
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.locking import BusyError
 
 
 def shell(timezone: TimezoneOption = None, exports: FromOption = None, warehouse: WarehouseOption = None) -> None:
@@ -76,7 +77,7 @@ def _catalog_arguments(home: WarehouseFolder) -> Iterator[list[str]]:
         return
     is_readable = can_be_read(home.catalog)
     warn(
-        f"Another program has {home.catalog} open, so this shell has a temporary catalog. It has the same views and "
+        f"Another program is using {home.catalog}, so this shell has a temporary catalog. It has the same views and "
         "data, but whatever you create in it is lost when you leave. Tables of your own are "
         + ("read-only, as saved.NAME." if is_readable else "not in it.")
     )
@@ -87,12 +88,12 @@ def _catalog_arguments(home: WarehouseFolder) -> Iterator[list[str]]:
 def _refresh(home: WarehouseFolder) -> list[str] | None:
     """Returns the flags that the shell needs to open the catalog, or None if it cannot."""
     try:
-        with home.lock(warn):
+        with home.lock(warn, waits=False):
             for problem in refresh_catalog(home):
                 warn(problem)
             with open_catalog(home, warn):  # Views that were up to date did not show whether it is held.
                 return []
-    except CatalogBusyError:
+    except (CatalogBusyError, BusyError):  # A sync that is running may need the catalog.
         return None
     except OSError as error:
         warn(f"The views may be out of date. {message_of(error)}")

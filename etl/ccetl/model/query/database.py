@@ -55,6 +55,7 @@ class Database:
         self.views = dict(views or shipped_views())
         self._scope = scope or Scope()
         self._created: set[str] = set()
+        self._kept: set[str] = set()
         self._replacement: tuple[str, str] | None = None
         self.connection = self._connect()
         self._tables = tables or self._open_tables()
@@ -112,12 +113,16 @@ class Database:
                     self._create_all()
                 named = self._graph.tables_in(query)
                 self._create_for(set(re.findall(r"[\w.]+", query.lower())) if named is None else named, query)
+                self._keep_reused(named or ())
 
     def keep(self, view: str, *, without: Collection[str] = (), for_cursors: bool = False) -> None:
         """Work a view out once, for a command that reads it many times. The columns `without` become null.
 
         With `for_cursors`, the connection's cursors read those rows too.
         """
+        if view in self._kept and not for_cursors:
+            return
+        self._kept.add(view)
         self.prepare(f"from {identifier(view)}")
         blanks = ", ".join(f"case when false then {name} end as {name}" for name in map(identifier, without))
         rows = f"select * {f'replace ({blanks})' if blanks else ''} from {identifier(view)}"
@@ -132,8 +137,16 @@ class Database:
         """Replace every match beneath the views, so that none of them ever sees one."""
         self._replacement = pattern, stand_in
         with duckdb_errors():
+            while self._kept:
+                self.connection.execute(f"drop table if exists temp.{identifier(self._kept.pop())}")
             for name in self._created.intersection(self._tables.names):
                 self._create(name, name, self._table_sql(name))
+
+    def _keep_reused(self, names: Collection[str]) -> None:
+        """DuckDB plans and runs a view anew wherever a query names it, which for these costs more than a copy."""
+        for name in self._graph.in_order(names) if isinstance(self._tables, CommitTables) else ():
+            if self.views[name].is_reused and name not in self._kept and self._graph.times_read(name, names) > 1:
+                self.keep(name)
 
     def _table_sql(self, name: str) -> str:
         sql = self._tables.sql(name)
