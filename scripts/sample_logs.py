@@ -30,6 +30,10 @@ PROMPTS = (
     "Review the {} before I open a pull request.",
 )
 COMMANDS = ("pytest -q", "git status && git diff --stat", "make lint", "rg -n TODO src | head", "npm run build")
+OLD_LINE, NEW_LINE = "    return len(rows)", "    return len(set(rows))"
+SOURCE = f"def count(rows):\n{OLD_LINE}\n"
+EDITED = {"originalFile": SOURCE, "oldString": OLD_LINE, "newString": NEW_LINE}
+EDITED |= {"structuredPatch": [{"lines": [f"-{OLD_LINE}", f"+{NEW_LINE}"]}]}
 # A tool's weight, its chance of failing, and what it then says.
 TOOLS = {
     "Bash": (30, 0.11, "Exit code 1\nFAILED tests/test_rows.py::test_spacing"),
@@ -191,7 +195,8 @@ class Thread:
     def use_tool(self):
         name = _pick(self.random, {name: weight for name, (weight, _, _) in TOOLS.items()})
         _, failure_chance, complaint = TOOLS[name]
-        call = self._call(name, **self._arguments(name))
+        arguments = self._arguments(name)
+        call = self._call(name, **arguments)
         self.log.wait(milliseconds=self.random.randrange(20_000 if name == "Bash" else 900))
         luck, lines = self.random.random(), self.random.randint(1, 90 if name in ("Read", "Bash", "WebFetch") else 12)
         if luck < failure_chance:
@@ -200,7 +205,8 @@ class Thread:
             self.log.answer(call, "The user doesn't want to proceed with this tool use.", is_error=True)
         else:
             rows = (f"row {row}: {self.random.randrange(900)} pears in crate {row % 7}" for row in range(lines))
-            self.log.answer(call, "\n".join(rows))
+            details = {"filePath": arguments["file_path"], **EDITED} if name == "Edit" else None
+            self.log.answer(call, "\n".join(rows), toolUseResult=details)
             self.context += lines * 70
             if name == "Edit":
                 hook = {"hookEvent": "PostToolUse", "hookName": "PostToolUse:Edit", "command": "make format"}
@@ -260,7 +266,9 @@ class Thread:
 
     def _arguments(self, name):
         if name in ("Read", "Edit", "Write"):
-            return {"file_path": f"{self.log.cwd}/src/{self.random.choice(TOPICS).replace(' ', '_')}.py"}
+            path = f"{self.log.cwd}/src/{self.random.choice(TOPICS).replace(' ', '_')}.py"
+            texts = {"Edit": {"old_string": OLD_LINE, "new_string": NEW_LINE}, "Write": {"content": SOURCE}}
+            return {"file_path": path, **texts.get(name, {})}
         return {
             "Bash": {"command": self.random.choice(COMMANDS)},
             "WebFetch": {"url": "https://example.com/frost"},
