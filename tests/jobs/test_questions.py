@@ -188,6 +188,4 @@ def test_many_small_loads_leave_few_files_and_resolve_nothing_twice(home, monkey
 def test_each_command_that_answers_loads_and_the_archives_do_not(home):
     commands = get_command(make_app()).commands
     loading = {name for name, command in commands.items() if any("--no-sync" in flag.opts for flag in command.params)}
-    assert loading == set(
-        ["explain", "report", "advise", "sql", "search", "show", "subagents", "secrets", "shell", "dashboard", "export"]
-    )
+    assert " ".join(sorted(loading)) == "advise dashboard explain export report search secrets shell show sql subagents"
