@@ -30,3 +30,9 @@ def masked_in_words(count: int) -> str:
     if not count:
         return "No secret was found to mask."
     return f"Masked {counted(count, 'secret')}. `ccetl secrets` says which, and each should be revoked."
+
+
+def rounded_dollars(amount: float, decimals: int = 2) -> str:
+    """Without a sign. A sum's last digits depend on the order of its rows, so they must not decide a half cent."""
+    millionths = round(abs(amount) * 1_000_000)
+    return f"${(millionths + 10 ** (6 - decimals) // 2) // 10 ** (6 - decimals) / 10**decimals:,.{decimals}f}"

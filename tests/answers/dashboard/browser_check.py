@@ -1,4 +1,4 @@
-"""What a reader does with the page, in Chromium. `make browser` runs it."""
+"""What a reader does with the page, in Chromium and in Firefox. `make browser` runs it."""
 
 import json
 import math
@@ -9,7 +9,12 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from builders import Log
+from ccetl.base.wording import rounded_dollars
+from ccetl.cli.output.cells import percent
+
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 BARS = "#spending .bars .point path"
 PRESS = "/work/it's a press"
 
@@ -32,6 +37,9 @@ class Reader:
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()
 
+    def headline(self):
+        return re.search(r"\$\S+", self.words("#totals"))[0]
+
     def press(self, card, tab):
         self.page.locator(f"#{card} .tabs").get_by_role("button", name=tab).press("Enter")
 
@@ -50,55 +58,79 @@ class Reader:
         return json.loads(self._home.run(*words, "--format", "json").out)
 
 
-@pytest.fixture(scope="module")
-def tabs():
-    """One browser, with a tab for each page. Whatever a page logs or fetches goes into `noise`."""
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
     if not CHROMIUM:
         pytest.exit("Install Chromium or Chrome on the PATH. On Debian: `apt-get install chromium`.", returncode=1)
-    opened, noise = {}, []
-
-    def tab_of(path):
-        if path not in opened:
-            # The reader's own zone is far from the page's, and must not move a day.
-            page = opened[path] = browser.new_page(offline=True, timezone_id="Pacific/Honolulu")
-            for event in ("console", "pageerror", "dialog"):
-                page.on(event, lambda what: noise.append(str(what)))
-            page.on("request", lambda request: request.url == path.as_uri() or noise.append(request.url))
-            page.goto(path.as_uri())
-            page.locator("main[data-ready]").wait_for()
-            page.set_default_timeout(10_000)
-        return opened[path]
-
+    if request.param == "firefox" and not FIREFOX:
+        pytest.skip("Firefox is not on the PATH.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-        yield tab_of, noise
+        if request.param == "firefox":
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+        else:
+            launched = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        launched.is_firefox = request.param == "firefox"
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
-def visit(tabs, page_file, home):
+def only_chromium(browser):
+    if browser.is_firefox:
+        pytest.skip("Firefox's remote protocol cannot pretend to a medium or a finger.")
+
+
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """A tab for each page. Whatever a page logs or fetches goes into `noise`."""
+    opened, noise = {}, []
+
+    def tab_of(path, **options):
+        if (key := (path, *options)) not in opened:
+            # The reader's own zone is far from the page's, and must not move a day.
+            options |= {} if browser.is_firefox else {"offline": True}
+            page = opened[key] = browser.new_page(timezone_id="Pacific/Honolulu", **options)
+            for event in ("console", "pageerror", "dialog"):
+                page.on(event, lambda what: noise.append(str(what)))
+            page.on(
+                "request", lambda request: request.url.startswith((path.as_uri(), "data:")) or noise.append(request.url)
+            )
+            page.goto(path.as_uri())
+            page.locator("main[data-ready]").wait_for()
+            page.set_default_timeout(10_000)
+        opened[key].bring_to_front()
+        return opened[key]
+
+    return tab_of, noise
+
+
+@pytest.fixture
+def visit(tabs, page_file, home, warehouse, monkeypatch):
     tab_of, noise = tabs
     noise.clear()
-    yield lambda *flags: Reader(tab_of(page_file(*flags)), home)
+    monkeypatch.chdir(warehouse.parent)
+    yield lambda *flags, **options: Reader(tab_of(page_file(*flags), **options), home)
     assert noise == []
 
 
 @pytest.fixture
-def reader(visit):
+def reader(visit, browser):
     """At a desktop's width, with nothing chosen or opened."""
-    reader = visit()
-    reader.page.emulate_media(media="screen", color_scheme="light")
+    reader = visit("--with-text")
+    if not browser.is_firefox:
+        reader.page.emulate_media(media="screen", color_scheme="light")
     reader.resize(1280)
     reader.page.evaluate("""() => {
         CARDS.forEach(card => delete card.tab);
         document.querySelectorAll("details").forEach(table => table.open = false);
-        document.forms.choice.reset();
-        draw();
+        history.replaceState(null, "", "#");
+        followAddress();
     }""")
     return reader
 
 
 def dollars(amount):
-    return "no price" if amount is None else "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+    return "no price" if amount is None else "<$0.01" if 0 < amount < 0.005 else rounded_dollars(amount)
 
 
 def amount(words):
@@ -136,12 +168,15 @@ def assert_commands_agree(reader, *cards):
         assert [[row[column] for column in columns] for row in reader.figures(card)] == printed != [], card
 
 
-def test_the_headline_is_a_lower_bound_and_rounds_down(reader):
+def test_the_headline_is_a_lower_bound_and_is_rounded_as_its_command_rounds(reader, home):
     (totals,) = reader.run("totals")
     cents = totals["cost_usd"] * 100
     assert round(cents) > math.floor(cents)
     words = reader.words("#totals")
-    assert f"Cost at least ${math.floor(cents) / 100:.2f} at list price" in words
+    assert f"Cost at least ${round(cents) / 100:.2f} at list price" in words
+    assert f"${round(cents) / 100:.2f}" in home.run(*shlex.split(reader.texts("#totals .command")[0])[1:]).out
+    halves = [0.125, 0.12499999999, 1.005, 2.675, 0.1249]
+    assert reader.page.evaluate("all => all.map(dollars)", halves) == list(map(rounded_dollars, halves))
     assert f"Sessions {totals['sessions']} {totals['prompts']} prompts Model calls {totals['calls']}" in words
     assert "no price is known for 4 calls" in words
     assert "4 subagents left no log" in words
@@ -167,7 +202,7 @@ def test_pointing_at_a_day_gives_its_total_and_leaves_its_bar_in_sight(reader):
 def test_a_week_is_named_by_its_monday(reader):
     reader.choose("June 2026")
     reader.press("spending", "Week")
-    assert reader.texts("#spending .xtick") == ["1 Jun2026", "8 Jun", "15 Jun"]
+    assert reader.texts("#spending .xtick") == ["1 Jun2026", "8 Jun", "15 Jun", "22 Jun", "29 Jun"]
     assert reader.figures("spending")[0][:2] == ["Week of Mon 8 Jun 2026", "$45.00"]
     assert reader.run("spending")[0]["week"] == "2026-06-08"
 
@@ -189,25 +224,27 @@ def test_a_repository_is_chosen_by_its_bar_and_what_cannot_follow_says_so(reader
     assert reader.figures("places")[0][::2] == [PRESS, "100.0%"]
     reader.choose("June 2026", PRESS)
     assert reader.page.locator("section:has(.aside)").evaluate_all("cards => cards.map(card => card.id)") == [
-        "advice",
         "limits",
         "record-types",
         "novelties",
     ]
     assert reader.words("#limits .aside") == "This does not follow the chosen repository."
-    assert "--since" not in reader.texts("#advice > footer .command")[0]
     reader.choose("July 2025", PRESS)
-    assert reader.words("main") == "This repository has no prompt or call in this period."
+    assert (
+        reader.words("main")
+        == "This repository has no prompt or call in this period. Its logs cover 16 Jun to 17 Jun 2026."
+    )
 
 
 def test_the_pages_own_filters_reach_its_charts_and_commands(visit):
     reader = visit("--since", "2026-06-17T09:00", "--client", "claude-code", "--timezone", "Asia/Tokyo", "--no-titles")
     assert "client claude-code · time zone Asia/Tokyo" in reader.words("#subtitle")
-    reader.choose("June 2026")
+    reader.choose("June 2026 (part)")
     assert_commands_agree(reader, "spending", "activity")
     assert reader.texts("#sessions .name")[0] == "Session long"
     assert "almanac" not in reader.page.content()
-    assert "15 Jun to 16 Jun 2026" in reader.words("#change .answer")
+    assert reader.words("#change .answer").startswith(f"17 Jun 2026, 09:00 to 30 Jun 2026 cost {reader.headline()},")
+    assert "(not all of its hours)" in reader.figures("spending")[0][0]
 
 
 def test_the_change_in_cost_is_that_of_explain(reader):
@@ -249,6 +286,7 @@ def test_a_miss_says_what_it_means_and_what_helps(reader):
 
 
 @pytest.mark.parametrize(("width", "scheme", "grain"), [(1280, "light", "Week"), (320, "dark", "Month")])
+@pytest.mark.usefixtures("only_chromium")
 def test_a_year_suits_the_width(reader, width, scheme, grain):
     reader.page.emulate_media(color_scheme=scheme)
     reader.resize(width)
@@ -257,7 +295,7 @@ def test_a_year_suits_the_width(reader, width, scheme, grain):
     reader.press("spending", "Day")
     assert reader.page.locator(BARS).first.bounding_box()["width"] >= 3
     charts = reader.page.locator("section:has(.plot, .bar, .week)").evaluate_all("all => all.map(card => card.id)")
-    assert len(charts) == 16
+    assert len(charts) == 17
     assert all(reader.figures(card) for card in charts)
     assert reader.page.evaluate("document.documentElement.scrollWidth") == width
     assert reader.page.locator(".line").evaluate_all("all => all.every(line => line.scrollWidth <= line.clientWidth)")
@@ -265,6 +303,7 @@ def test_a_year_suits_the_width(reader, width, scheme, grain):
     assert (int(re.search(r"\d+", ink)[0]) > 128) == (scheme == "dark")
 
 
+@pytest.mark.usefixtures("only_chromium")
 def test_on_paper_the_legend_keeps_its_colours_and_the_charts_fit(reader):
     reader.page.emulate_media(color_scheme="dark")
     reader.page.evaluate("""addEventListener("beforeprint", () => {
@@ -294,14 +333,122 @@ def test_a_teams_page_names_its_sources_and_says_what_it_lacks(visit, home, ware
     for label, period in (("ann", "--since=2026-06-01"), ("bob", "--until=2026-05-31")):
         home.run("export", home.root / "team" / label, "--label", label, period, "--warehouse", warehouse)
     reader = visit("--from", home.root / "team")
+    assert [row[0] for row in reader.figures("places") if row[0].endswith("/app")] != []
     assert_commands_agree(reader, "sources", "places")
     assert [row[:3] for row in reader.figures("freshness")] == [
         ["bob", "20 May 2026", "29"],
         ["ann", "18 Jun 2026", "0"],
     ]
     assert "Sources that have gone quiet: bob." in reader.words("#totals")
-    assert "An export with no text has no titles." in reader.words("#sessions")
+    assert "Titles are left out" in reader.words("#sessions")
     assert "The exports lack what is needed to judge" in reader.words("#advice")
     assert [row[0] for row in reader.figures("advice")] == [row["action"] for row in reader.run("advice")["advice"]]
     assert reader.texts("#sessions li .command")[0].startswith("ccetl explain ")
     assert not re.search("almanac|secret|/work/", reader.page.locator("#answers").text_content())
+
+
+def test_the_choice_survives_back_forward_and_a_reload_and_can_be_sent(reader, browser):
+    page, all_time = reader.page, reader.headline()
+    reader.choose("May 2026", "/work/orchard")
+    chosen = (reader.words("#subtitle"), "$25.00")
+    page.locator("nav a").last.click()
+    address = page.evaluate("location.href")
+    page.evaluate("history.back()")
+    page.wait_for_timeout(300)
+    assert (page.locator("#repository").input_value(), "/work/orchard" in reader.words("#subtitle")) == ("0", False)
+    page.evaluate("history.forward()")
+    page.wait_for_timeout(300)
+    assert (reader.words("#subtitle"), reader.headline()) == chosen
+    for arrive in (page.reload, lambda: page.goto(address), *([] if browser.is_firefox else [page.go_back])):
+        if arrive != page.reload:  # Playwright never hears that Firefox has come back to a page that it kept.
+            page.goto("about:blank")
+        arrive()
+        page.locator("main[data-ready]").wait_for()
+        assert (reader.words("#subtitle"), reader.headline()) == chosen
+    page.evaluate("location.hash = 'period=May 1999'")
+    page.locator("#unknown").wait_for()
+    assert (reader.headline(), "no figures for May 1999" in reader.words("#unknown")) == (all_time, True)
+
+
+def test_a_month_is_set_against_the_calendars_month_before(reader):
+    reader.choose("November 2025")
+    assert "the same as 1 Oct to 31 Oct 2025" in reader.words("#change .answer")
+
+
+def test_a_part_of_a_month_says_so(reader):
+    reader.choose("Latest 7 days")
+    reader.press("spending", "Month")
+    assert reader.words("#spending .answer").endswith("(only 12 Jun to 18 Jun 2026).")
+    reader.choose("May 2026")
+    assert reader.figures("spending")[0][0] == "May 2026"
+
+
+def test_the_change_of_a_repository_names_no_days_without_its_work(reader):
+    reader.choose(repository="/work/<i>0")
+    assert not re.search("Jun|Apr", reader.words("#change .answer").replace("18 Jun", ""))
+    assert "cannot be compared" in reader.words("#change .answer")
+
+
+def test_a_page_for_codex_alone_claims_nothing_of_the_cache_or_the_settings(visit):
+    reader = visit("--client", "codex")
+    assert [reader.words(f"#{card} .answer")[:20] for card in ("misses", "advice")] == ["No call was examined"] * 2
+
+
+def test_a_page_without_text_tells_namesakes_apart_and_its_commands_work(visit):
+    reader = visit()
+    namesakes = [name for name in reader.texts("#repository option") if name.startswith("app (")]
+    assert len(namesakes) == 2
+    for name in namesakes:
+        reader.choose(repository=name)
+        assert dollars(reader.run("totals")[0]["cost_usd"]) == reader.headline()
+
+
+@pytest.fixture
+def pausing(home, tabs):
+    """April pauses until the 5-minute cache has expired, and is refused a push. June has the hour's cache."""
+    april, june = Log("april", at="2026-04-06T09:00:00"), Log("june", at="2026-06-01T09:00:00")
+    april.say("Go")
+    for number in range(20):
+        april.wait(minutes=10)
+        april.respond(f"m{number}", write=100_000 + number)
+    for number in range(2):
+        april.call(f"t{number}", command="git push")
+        april.answer(f"t{number}", "No", is_error=True, toolDenialKind="rule")
+    june.respond("later", write_1h=1000)
+    home.sync(april, june)
+    home.run("dashboard", home.root / "page.html", "--with-text")
+    return Reader(tabs[0](home.root / "page.html"), home)
+
+
+def test_advice_says_what_is_in_force_and_gives_the_command_for_a_choice(pausing):
+    assert "Keeping the cache of main threads for an hour is already in force." in pausing.words("#advice")
+    pausing.choose("April 2026")
+    assert "Nothing" not in pausing.words("#advice")
+    assert [row["topic"] for row in pausing.run("advice")["advice"]] == ["cache_lifetime"]
+
+    pausing.choose()
+    assert pausing.figures("denials") == [["Bash", "a rule", str(pausing.run("denials")[0]["denials"])]]
+    assert "git push 2" in pausing.words("#denials")
+    assert [row[2] for row in pausing.figures("time")] == [percent(row["share"]) for row in pausing.run("time")]
+
+
+def test_a_long_chart_opens_on_the_latest_days_and_keeps_its_axis_and_a_cut_table_says_so(reader):
+    reader.resize(360)
+    reader.press("spending", "Day")
+    card, bars = reader.page.locator("#spending").bounding_box(), reader.page.locator(BARS)
+    latest = max(bar.bounding_box()["x"] for bar in bars.all())
+    assert card["x"] < latest < card["x"] + card["width"]
+    assert reader.page.locator("#spending .fixed-axis .ytick").first.bounding_box()["x"] > card["x"]
+    assert reader.texts("#spending .fixed-axis .ytick") == reader.texts("#spending .scrolls .ytick") != []
+    rows = len(reader.figures("spending"))
+    assert reader.words("#spending .more").startswith(f"Scroll the table down for all {rows} rows, and sideways")
+
+
+@pytest.mark.usefixtures("only_chromium")
+def test_a_tap_gives_the_figures_of_a_bar_or_an_hour(visit):
+    reader = visit("--with-text", has_touch=True, is_mobile=True, viewport={"width": 360, "height": 800})
+    reader.page.locator(BARS).first.tap(force=True)
+    assert reader.words("#tooltip").startswith("July 2025 Total $25.00")
+    reader.page.locator("#activity i").first.tap()
+    reader.page.wait_for_timeout(100)
+    assert (reader.page.locator("#tooltip").is_visible(), reader.texts("#tooltip b")) == (True, ["Monday 00:00"])

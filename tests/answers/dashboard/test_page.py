@@ -19,20 +19,20 @@ def periods(days, today="2026-12-01", first=None, last=None):
     return {period.name: (str(period.since), str(period.until)) for period in periods_of(days, *ends)}
 
 
-def test_periods_end_with_the_latest_activity():
+def test_the_latest_days_end_with_the_latest_activity_and_a_month_with_the_calendar():
     assert periods(["2025-12-31", "2026-02-10"]) == {
         "All time": ("None", "None"),
         "Latest 7 days": ("2026-02-04", "2026-02-10"),
         "Latest 30 days": ("2026-01-12", "2026-02-10"),
-        "February 2026": ("2026-02-01", "2026-02-10"),
+        "February 2026": ("2026-02-01", "2026-02-28"),
         "December 2025": ("2025-12-01", "2025-12-31"),
-        "2026": ("2026-01-01", "2026-02-10"),
+        "2026": ("2026-01-01", "2026-12-01"),
         "2025": ("2025-01-01", "2025-12-31"),
     }
 
 
 def test_periods_keep_within_the_filters_and_survive_a_wrong_clock():
-    assert periods(["2026-05-20", "2026-06-02"], first="2026-05-15")["May 2026"] == ("2026-05-15", "2026-05-31")
+    assert periods(["2026-05-20", "2026-06-02"], first="2026-05-15")["May 2026 (part)"] == ("2026-05-15", "2026-05-31")
     assert periods(["0001-01-02", "2026-06-02", "9999-12-31"])["Latest 7 days"] == ("2026-05-27", "2026-06-02")
     assert periods(["0001-01-02"])["Latest 7 days"] == ("0001-01-01", "0001-01-02")
     assert list(periods([])) == ["All time"]
@@ -54,8 +54,9 @@ def test_with_no_scripts_the_page_still_gives_the_total(page_file):
 
 def test_a_filter_that_matches_nothing_is_warned_of(home, warehouse):
     printed = home.run("dashboard", "page.html", "--project", "/nowhere", "--warehouse", warehouse)
-    assert printed.err == "Warning: No prompt or call matches these filters.\n"
-    assert answers_in(home.root / "page.html")["nothing"] == "No prompt or call matches these filters."
+    words = "No prompt or call matches these filters. The logs cover 2025-07-10 to 2026-06-18."
+    assert printed.err == f"Warning: {words}\n"
+    assert answers_in(home.root / "page.html")["nothing"] == words
 
 
 def test_an_empty_warehouse_gives_a_page_that_can_be_opened(home, monkeypatch):
@@ -114,3 +115,21 @@ def test_a_page_with_text_is_its_owners_alone_even_in_place_of_another(home, war
     )
     assert ("/home/ann/web/app" in path.read_text("utf-8"), "almanac" in path.read_text("utf-8")) == (True, False)
     assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
+
+
+def named(held, query, period=0):
+    rows = held["repositories"][0]["periods"][str(period)][query]
+    return dict(zip(held["columns"][query], rows[0], strict=True))
+
+
+def test_a_month_is_compared_with_the_month_before(page_file):
+    held = answers_in(page_file())
+    change = named(held, "change", [period["name"] for period in held["periods"]].index("November 2025"))
+    assert (change["before_since"], change["before_until"]) == ("2025-10-01", "2025-10-31")
+
+
+def test_the_change_counts_no_call_from_before_the_moment_that_the_page_begins(page_file):
+    held = answers_in(page_file("--since", "2026-06-18T09:30", "--until", "2026-06-18"))
+    change = named(held, "change")
+    assert round(change["after_usd"], 6) == named(held, "totals")["cost_usd"] == 1
+    assert change["before_since"].startswith("2026-06-17T19:00")

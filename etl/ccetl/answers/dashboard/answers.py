@@ -9,7 +9,7 @@ from typing import Any
 from ccetl.answers.dashboard import comparison
 from ccetl.answers.dashboard.commands import Commands
 from ccetl.answers.dashboard.names import Names
-from ccetl.answers.dashboard.periods import Period, periods_of
+from ccetl.answers.dashboard.periods import periods_of
 from ccetl.answers.dashboard.workbench import Workbench
 
 Rows = dict[str, list[tuple[Any, ...]]]  # By query.
@@ -41,22 +41,24 @@ class Answers:
         for name in workbench.queries_in("by_repository"):
             for row in self._asked(name, keys=1):
                 self.repositories[row[0]].answers[name].append(row[1:])
-        self.whole: Rows = {name: self._asked(name) for name in workbench.queries_in("whole", "team")}
+        self.whole: Rows = {name: self._asked(name) for name in workbench.queries_in("whole", "team", "text")}
 
     def total(self, column: str) -> Any:
         """Of all time and all repositories. None if there is no prompt or call."""
         rows = self.repositories[0].periods[0].get("totals")
         return rows[0][self.columns["totals"].index(column)] if rows else None
 
-    def add_advice(self, advice: Iterable[dict[str, Any]]) -> None:
+    def add_advice(self, advice: Iterable[dict[str, Any]], in_force: Iterable[dict[str, Any]]) -> None:
+        self.columns["in_force"] = ["action", "saving_usd"]
+        self.whole["in_force"] = [tuple(row.values()) for row in in_force]
         self.columns["advice"] = _ADVICE_COLUMNS
         self.whole["advice"] = [tuple(map(self._names.of_advice(row).get, _ADVICE_COLUMNS)) for row in advice]
 
-    def add_changes(self, drivers: Iterable[dict[str, Any]]) -> None:
+    def add_changes(self, drivers: comparison.Drivers) -> None:
         """With no start, the whole page has no period before it, and the first period that has one stands in."""
-        comparisons, self.columns["change"] = comparison.Comparisons(drivers), comparison.COLUMNS
-        first, last = self._commands.filtered_days()
-        whole = [Period("", first, last or max(self._today, first))] if first else self.periods
+        comparisons = comparison.Comparisons(self._workbench.rows("drivers"), drivers, self._commands)
+        whole = self.periods[:1] if self._commands.scope.since else self.periods
+        self.columns["change"] = comparison.COLUMNS
         for name, repository in zip(self._repository_names, self.repositories, strict=True):
             for number, rows in repository.periods.items():
                 rows["change"] = comparisons.first_of(name, [self.periods[number]] if number else whole)

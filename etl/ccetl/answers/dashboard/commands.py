@@ -1,11 +1,12 @@
 """The flags with which a command gives the numbers that the page shows."""
 
 from dataclasses import asdict, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from ccetl.answers.dashboard.names import Names
 from ccetl.answers.dashboard.periods import Period
+from ccetl.answers.insight.periods import on_clock
 from ccetl.answers.insight.session_command import session_command
 from ccetl.base.host.shell import command_line
 from ccetl.model.query.database import Database
@@ -21,7 +22,8 @@ class Commands:
     def __init__(self, database: Database, names: Names, timezone: str | None) -> None:
         project, repository = (names.for_filter(it, getattr(database.scope, it)) for it in ("project", "repository"))
         self.scope = replace(database.scope, project=project, repository=repository)
-        self._names, self._zone = names, zone_named(database.timezone)
+        self._ends = self.scope.since, self.scope.until
+        self._names, self.zone = names, zone_named(database.timezone) or UTC
         root, self._exports = database.warehouse.root, names.location(database.exports)
         self._warehouse = None if self._exports or root == root_at(None) else names.location(root)
         # Those who share exports do not share a time zone.
@@ -37,12 +39,15 @@ class Commands:
         filters = {name: value for name, value in asdict(self.scope).items() if name not in _CHOSEN_ON_THE_PAGE}
         return flags({**filters, "timezone": self._timezone, "from": self._exports, "warehouse": self._warehouse})
 
-    def period_flags(self, period: Period) -> str:
-        """Of the period's end and the page's own filter, the narrower holds."""
+    def ends_of(self, period: Period) -> tuple[date | None, date | None]:
+        """Of the period's end and the page's own filter, which can be a moment, the narrower holds."""
         first, last = self.filtered_days()
         since = period.since if period.since and (first is None or first < period.since) else self.scope.since
         until = period.until if period.until and (last is None or period.until < last) else self.scope.until
-        return flags({"since": since, "until": until})
+        return on_clock(since, self.zone), on_clock(until, self.zone)
+
+    def period_flags(self, period: Period) -> str:
+        return flags(dict(zip(("since", "until"), self.ends_of(period), strict=True)))
 
     def repository_flags(self, repository: str | None) -> str:
         chosen = self._names.for_filter("repository", repository)
@@ -53,12 +58,16 @@ class Commands:
 
     def filtered_days(self) -> tuple[date | None, date | None]:
         """The days on which the page's own filters begin and end."""
-        return self._day_of(self.scope.since), self._day_of(self.scope.until)
+        since, until = (end and day_of(end) for end in (on_clock(it, self.zone) for it in self._ends))
+        return since, until
 
-    def _day_of(self, moment: date | None) -> date | None:
-        if isinstance(moment, datetime):
-            return (moment.astimezone(self._zone) if moment.tzinfo else moment).date()
-        return moment
+    def cut_days(self) -> list[date | None]:
+        """The days of which the page's own filters take only some hours."""
+        return [day for day, end in zip(self.filtered_days(), self._ends, strict=True) if isinstance(end, datetime)]
+
+
+def day_of(when: date) -> date:
+    return when.date() if isinstance(when, datetime) else when
 
 
 def flags(values: dict[str, object]) -> str:

@@ -3,7 +3,6 @@
 import gzip
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
-from decimal import ROUND_FLOOR, Decimal
 from hashlib import sha256
 from pathlib import Path
 from string import Template
@@ -14,13 +13,13 @@ import orjson
 from ccetl.answers.dashboard.answers import Answers
 from ccetl.answers.dashboard.survey import Survey, survey
 from ccetl.base.errors import CcetlError
-from ccetl.base.wording import counted
+from ccetl.base.wording import counted, rounded_dollars
 from ccetl.model.query.database import Opener
 from ccetl.model.query.filters import Filters
 
 MOST_BYTES = 5_900_000
 _ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("wording.js", "parts.js", "plots.js", "choice.js", "cards/*.js", "page.js")
+_SCRIPTS = ("wording.js", "parts.js", "plots.js", "choice.js", "address.js", "cards/*.js", "page.js")
 
 
 class Page(NamedTuple):
@@ -78,7 +77,7 @@ def _totals_in_words(answers: Answers) -> str:
     calls, cost = counted(answers.total("calls"), "model call"), answers.total("cost_usd")
     if cost is None:
         return f"{calls}, with no price."
-    return f"{calls} cost at least ${Decimal(str(cost)).quantize(Decimal('0.01'), ROUND_FLOOR):,}."
+    return f"{calls} cost at least {rounded_dollars(cost)}."
 
 
 def _chart_library() -> bytes:

@@ -28,9 +28,10 @@ def periods_of(days: Sequence[date], today: date, first: date | None, last: date
     latest = max((day for day in days if day <= today), default=days[-1])
 
     def period(name: str, since: date, until: date) -> Period:
-        # A month that is under way ends early, so that it is compared with as many days.
-        end = latest if since <= latest == days[-1] < until else until
-        return Period(name, max(since, first or since), min(end, last or end))
+        # A month that is still running ends today, so that it is compared with the same days of the one before.
+        end = today if since <= today < until and days[-1] <= today else until
+        is_cut = since < (first or since) or (last or end) < end
+        return Period(f"{name} (part)" if is_cut else name, max(since, first or since), min(end, last or end))
 
     counts = [count for count in _LATEST_DAYS if count == _LATEST_DAYS[0] or (latest - days[0]).days >= count]
     months = sorted({day.replace(day=1) for day in days}, reverse=True)[:_MOST_MONTHS]

@@ -1,16 +1,19 @@
 """Puts all the page's questions to a warehouse, or to a team's exports."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date, datetime
+from functools import partial
 from typing import Any
 
 from ccetl.answers.dashboard.answers import Answers
 from ccetl.answers.dashboard.commands import Commands
-from ccetl.answers.dashboard.names import Names
+from ccetl.answers.dashboard.names import Names, Row
 from ccetl.answers.dashboard.workbench import Workbench, query_text
 from ccetl.answers.insight.advice import advice_in
 from ccetl.archive.secrets.hiding import hide_secrets
+from ccetl.base.errors import NotExportedError
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.filters import Filters, zone_named
 from ccetl.model.query.scope import Scope
@@ -29,28 +32,32 @@ class Survey:
 
 def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bool) -> Survey:
     with ThreadPoolExecutor(1) as pool, opened(filters) as database:
-        scope, timezone = database.scope, database.timezone
+        timezone = database.timezone
         today = datetime.now(zone_named(timezone)).date()
         masked, names = hide_secrets(database) if with_text else 0, Names(database, with_text=with_text)
-        commands, workbench = Commands(database, names, filters.get("timezone")), Workbench(database)
+        commands, workbench = (
+            Commands(database, names, filters.get("timezone")),
+            Workbench(database, with_text=with_text),
+        )
         unadvised: list[str] = []
         calls = workbench.ask("calls").rows[0][0]
         advice = None
         if 0 < calls <= MOST_ADVISED_CALLS:
             database.keep("usage", without=["message_id", "request_id"], for_cursors=True)
             # Much of the time that advice takes is planning, which uses one core.
-            advice = pool.submit(advice_in, database, unadvised)
+            advice = pool.submit(_advice, database, unadvised)
         answers = Answers(workbench, commands, names, today)
         answers.describe_sessions(with_titles=with_text and with_titles)
         if "drivers" not in workbench.lacks:
-            answers.add_changes(
-                _undated_drivers(opened, filters) if scope.since or scope.until else workbench.rows("drivers")
-            )
-        answers.add_advice(advice.result() if advice else [])
-        nothing = _why_nothing(database) if answers.total("calls") is None else None
+            answers.add_changes(partial(_drivers, opened, filters))
+        answers.add_advice(*(advice.result() if advice else ([], [])))
+        nothing = _why_nothing(database, opened, filters) if answers.total("calls") is None else None
     facts = {
         "timezone": timezone,
         "filters": _in_words(commands.scope),
+        "today": today,
+        "filtered_days": commands.filtered_days(),
+        "cut_days": commands.cut_days(),
         "folder": commands.folder,
         "flags": commands.constant_flags(),
         "periods": [asdict(period) | {"flags": commands.period_flags(period)} for period in answers.periods],
@@ -63,9 +70,18 @@ def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bo
     return Survey(answers, today, nothing, facts, masked)
 
 
-def _undated_drivers(opened: Opener, filters: Filters) -> list[dict[str, Any]]:
-    """The period before can lie outside the page's own dates."""
-    with opened({**filters, "since": None, "until": None}) as database:
+def _advice(database: Database, unadvised: list[str]) -> tuple[list[Row], list[Row]]:
+    """What to change, and what has been changed already. Both read the replays, which are run once."""
+    in_force = []
+    with suppress(NotExportedError):
+        database.keep("cache_lifetime_replay")
+        database.keep("compaction_what_if")
+        in_force = database.rows(query_text("in_force"))
+    return advice_in(database, unadvised), in_force
+
+
+def _drivers(opened: Opener, filters: Filters, since: date | None, until: date | None) -> list[Row]:
+    with opened({**filters, "since": since, "until": until}) as database:
         return database.rows(query_text("working/drivers"))
 
 
@@ -77,9 +93,12 @@ def _in_words(scope: Scope) -> list[str]:
     ]
 
 
-def _why_nothing(database: Database) -> str:
+def _why_nothing(database: Database, opened: Opener, filters: Filters) -> str:
     if database.scope != Scope():
-        return "No prompt or call matches these filters."
+        with opened({"timezone": filters.get("timezone")}) as everything:
+            ((first, last),) = everything.execute(query_text("covered")).fetchall()
+        covered = f" The logs cover {first} to {last}." if first else ""
+        return f"No prompt or call matches these filters.{covered}"
     if database.exports:
         return "The exports hold no prompt or call."
     return "The warehouse is empty. Load your logs with `ccetl sync`."

@@ -18,8 +18,9 @@ class Table(NamedTuple):
 class Workbench:
     """It has a connection of its own, so the database is free for another thread once the workbench is made."""
 
-    def __init__(self, database: Database) -> None:
-        folders = ["working", "by_choice", "by_repository", "whole", *(["team"] if database.exports else [])]
+    def __init__(self, database: Database, *, with_text: bool) -> None:
+        folders = ["working", "by_choice", "by_repository", "whole"]
+        folders += ["team"] * bool(database.exports) + ["text"] * with_text
         paths = [path for folder in folders for path in sorted(_QUERIES.glob(f"{folder}/[!.]*.sql"))]
         self._folders = {path.stem: path.parent.name for path in paths}
         self._queries = {path.stem: path.read_text(encoding="utf-8") for path in paths}

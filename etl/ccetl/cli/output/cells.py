@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from ccetl.base.wording import rounded_dollars
 from ccetl.cli.output.values import as_text, without_noise
 
 _MOST_DECIMALS = 4
@@ -19,7 +20,7 @@ def is_number(value: object) -> bool:
 def dollars(amount: float, decimals: int = 2) -> str:
     if 0 < amount < 0.5 / 10**decimals:
         return f"<${1 / 10**decimals:.{decimals}f}"
-    return f"{'-' if round(amount, decimals) < 0 else ''}${abs(amount):,.{decimals}f}"
+    return f"{'-' if round(amount, decimals) < 0 else ''}{rounded_dollars(amount, decimals)}"
 
 
 def percent(share: float) -> str:

@@ -26,6 +26,15 @@ class Choice {
     return this.hasPeriod ? [this.period.since, this.period.until] : [this.totals.first_day, this.totals.last_day];
   }
 
+  /** In words, the part of some days that the figures cover. Nothing if they cover all. */
+  partOf(firstDay, lastDay) {
+    const [since, until] = this.hasPeriod ? [this.period.since, this.period.until] : answers.filtered_days;
+    const end = until ?? (firstDay <= answers.today ? answers.today : lastDay);
+    const [from, to] = [since && since > firstDay ? since : firstDay, end < lastDay ? end : lastDay];
+    if (from !== firstDay || to !== lastDay) return `only ${daySpan(from, to)}`;
+    return answers.cut_days.some((day) => day >= firstDay && day <= lastDay) ? "not all of its hours" : "";
+  }
+
   command(words, { period = this.period, repository = this.repository } = {}) {
     return ["ccetl", words, period.flags, repository.flags, answers.flags].filter(Boolean).join(" ");
   }

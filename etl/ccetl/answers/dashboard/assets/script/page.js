@@ -19,7 +19,7 @@ const QUESTIONS = [
     "Why did it change, and what would help?",
     [
       { id: "change", title: "Against the period before", make: changeCard, reads: "drivers" },
-      { id: "advice", title: "What to change", make: adviceCard, ignores: BOTH },
+      { id: "advice", title: "What to change", make: adviceCard },
     ],
   ],
   [
@@ -72,9 +72,11 @@ const QUESTIONS = [
     ],
   ],
   [
-    "Tools and hours",
+    "Time and tools",
     "How did the work go?",
     [
+      { id: "time", title: "Where the time went", make: timeCard, reads: "time" },
+      { id: "denials", title: "What was refused", make: denialsCard, reads: "denials" },
       { id: "tools", title: "Tools", make: toolsCard, reads: "tools" },
       { id: "subagents", title: "Subagents", make: subagentsCard, reads: "subagents" },
       { id: "activity", title: "Hours of the week", make: activityCard, isWide: true },
@@ -132,6 +134,14 @@ function drawCard(card, choice) {
     made.commands && element("footer", table, made.commands.map(commandLine)),
   ];
   section.replaceChildren(...parts.flat(Infinity).filter(Boolean));
+  for (const chart of section.querySelectorAll(".plot .scrolls")) chart.scrollLeft = chart.scrollWidth;
+}
+
+function whyNothing({ hasRepository }) {
+  if (answers.nothing) return answers.nothing;
+  const { first_day, last_day } = new Choice(0, Number(repositoryList.value)).totals ?? {};
+  const covered = first_day ? ` ${hasRepository ? "Its" : "The"} logs cover ${daySpan(first_day, last_day)}.` : "";
+  return `${hasRepository ? "This repository has" : "There is"} no prompt or call in this period.${covered}`;
 }
 
 function draw(cards = CARDS) {
@@ -142,6 +152,7 @@ function draw(cards = CARDS) {
   subtitle.replaceChildren(element("span", facts.join(" · ")));
   const [message, questions] = main.children;
   message.hidden = Boolean(choice.totals);
+  if (!choice.totals) message.replaceChildren(element("p", withCode(whyNothing(choice))));
   questions.hidden = nav.hidden = !choice.totals;
   if (choice.totals) cards.forEach((card) => drawCard(card, choice));
 }
@@ -151,6 +162,18 @@ const drawPlots = () => draw(CARDS.filter((card) => card.hasPlot));
 function chooseRepository(number) {
   repositoryList.value = number;
   repositoryList.focus({ preventScroll: true });
+  choose();
+}
+
+function choose() {
+  writeAddress();
+  followAddress();
+}
+
+function followAddress() {
+  const unknown = readAddress();
+  const warning = Object.assign(document.getElementById("unknown"), { hidden: !unknown.length });
+  warning.replaceChildren(element("span", `This page has no figures for ${listed(unknown)}, so that is not chosen.`));
   draw();
 }
 
@@ -164,11 +187,19 @@ function layOut() {
       cards.map((card) => card.section),
     ),
   ];
-  const link = ([name], number) => having(element("a", name), { href: `#question-${number}` });
+  // A link to a heading must not take the choice out of the address.
+  const link = ([name], number) => {
+    const made = having(element("a", name), { href: `#question-${number}` });
+    made.onclick = (event) => {
+      event.preventDefault();
+      const heading = having(document.getElementById(`question-${number}`), { tabindex: -1 });
+      heading.scrollIntoView();
+      heading.focus({ preventScroll: true });
+    };
+    return made;
+  };
   nav.append(...QUESTIONS.map(link));
-  const nothing = answers.nothing ?? "This repository has no prompt or call in this period.";
-  main.append(element("div.card", element("p", withCode(nothing))), element("div", QUESTIONS.map(question)));
-
+  main.append(element("div.card"), element("div", QUESTIONS.map(question)));
   if (answers.folder)
     document.querySelector("body > footer").append(` Run the commands in the folder that holds ${answers.folder}.`);
 
@@ -179,12 +210,15 @@ function layOut() {
   const unlisted = answers.repository_count - labels.length;
   if (unlisted)
     repositoryList.append(having(element("option", `${whole(unlisted)} more need --repository`), { disabled: "" }));
-  Object.assign(document.getElementById("choice"), { hidden: Boolean(answers.nothing), onchange: () => draw() });
+  Object.assign(document.getElementById("choice"), { hidden: Boolean(answers.nothing), onchange: choose });
 }
 
 async function start() {
   layOut();
-  draw();
+  followAddress();
+  addEventListener("popstate", followAddress);
+  addEventListener("pageshow", (event) => event.persisted && followAddress());
+  addEventListener("click", (event) => event.target.closest(".plot, .week") || hideTooltip());
   await loadPlotly();
   drawPlots();
   // A phone also reports a resize when its address bar slides away.

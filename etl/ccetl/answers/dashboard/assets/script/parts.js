@@ -79,7 +79,19 @@ function figures(title, rows, columns) {
   const fill = () => {
     const headings = columns.map(([heading]) => having(element("th", heading), { scope: "col" }));
     const table = element("table", element("thead", element("tr", headings)), element("tbody", rows.map(line)));
-    details.append(having(element("div.scrolls", table), { tabindex: 0, role: "region", "aria-label": title }));
+    details.append(sign, having(element("div.scrolls", table), { tabindex: 0, role: "region", "aria-label": title }));
+    new ResizeObserver(signOverflow).observe(details.querySelector(".scrolls"));
+    signOverflow();
+  };
+  // A phone draws no scroll bar.
+  const sign = element("p.note.more");
+  const signOverflow = () => {
+    const box = details.querySelector(".scrolls");
+    const ways = [
+      box.scrollHeight > box.clientHeight + 1 && `down for all ${whole(rows.length)} rows`,
+      box.scrollWidth > box.clientWidth + 1 && `sideways for all ${columns.length} columns`,
+    ].filter(Boolean);
+    sign.replaceChildren(ways.length ? `Scroll the table ${ways.join(", and ")}.` : "");
   };
   details.addEventListener("toggle", fill, { once: true });
   return details;

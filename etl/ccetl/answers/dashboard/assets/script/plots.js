@@ -12,8 +12,8 @@ async function loadPlotly() {
 
 const paint = (colour) => getComputedStyle(document.body).getPropertyValue(`--${colour}`);
 
-/** `tip` gives the heading and the lines of a point's tooltip. A chart wider than its card scrolls. */
-function plot({ label, traces, xaxis, yaxis, width, height, hovermode = "x", tip }) {
+/** `tip` gives the heading and the lines of a point's tooltip. A chart that `scrolls` keeps its axis in sight. */
+function plot({ label, traces, xaxis, yaxis, width, height, scrolls, hovermode = "x", tip }) {
   const canvas = having(element("div"), { role: "img", "aria-label": `${label}. Its table follows, under Figures.` });
   canvas.style.height = `${height}px`;
   const axis = { fixedrange: true, zeroline: false, ticks: "", tickangle: 0, ticklabelstandoff: 6, showspikes: false };
@@ -24,13 +24,14 @@ function plot({ label, traces, xaxis, yaxis, width, height, hovermode = "x", tip
     font: { family: getComputedStyle(document.body).fontFamily, size: 12 },
     paper_bgcolor: "transparent",
     plot_bgcolor: "transparent",
-    margin: { t: 10, r: 14, b: 42, l: AXIS_PX - 14 },
+    margin: { t: 10, r: 14, b: 42, l: scrolls ? AXIS_PX : AXIS_PX - 14 },
     barmode: "stack",
     dragmode: false, // A finger on a chart still scrolls the page.
     showlegend: false,
     xaxis: { ...axis, showgrid: false, ...xaxis },
-    yaxis: { ...axis, automargin: true, rangemode: "tozero", nticks: 6, ...yaxis },
+    yaxis: { ...axis, automargin: !scrolls, rangemode: "tozero", nticks: 6, ...yaxis },
   };
+  const fixedAxis = element("div");
   if (window.Plotly) {
     Plotly.newPlot(
       canvas,
@@ -44,8 +45,19 @@ function plot({ label, traces, xaxis, yaxis, width, height, hovermode = "x", tip
       showTooltip(left + (x0 + x1) / 2, top, ...tip(point), (x1 - x0) / 2 + 12);
     });
     canvas.on("plotly_unhover", hideTooltip);
+    // A finger does not hover.
+    canvas.addEventListener("click", ({ clientX, clientY }) => {
+      Plotly.Fx.unhover(canvas);
+      Plotly.Fx.hover(canvas, { clientX, clientY, target: canvas.querySelector(".nsewdrag") }, "xy");
+    });
+    if (scrolls) {
+      const yaxis = { ...canvas.layout.yaxis, autorange: false, showgrid: false };
+      Plotly.newPlot(fixedAxis, [], { ...layout, width: 200, xaxis: { visible: false }, yaxis }, { staticPlot: true });
+    }
   }
-  return element("div.plot.scrolls", canvas);
+  const cover = having(element("div.fixed-axis", fixedAxis), { "aria-hidden": true, style: `width: ${AXIS_PX}px` });
+  const scroller = Object.assign(element("div.scrolls", canvas), { onscroll: hideTooltip });
+  return element("div.plot", scroller, scrolls && cover);
 }
 
 // Each numbers its steps in a row, and gives a step's first day. Day 4 of the epoch is a Monday.

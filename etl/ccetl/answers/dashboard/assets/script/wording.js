@@ -8,7 +8,6 @@ const numberFormat = (options) => new Intl.NumberFormat("en-US", options).format
 const whole = numberFormat({ maximumFractionDigits: 0 });
 const compact = numberFormat({ notation: "compact", maximumFractionDigits: 1 });
 const toCents = numberFormat({ style: "currency", currency: "USD", signDisplay: "negative" });
-const downToCents = numberFormat({ style: "currency", currency: "USD", roundingMode: "floor" });
 const signedDollars = numberFormat({ style: "currency", currency: "USD", signDisplay: "exceptZero" });
 const toTenths = numberFormat({ style: "percent", minimumFractionDigits: 1 });
 
@@ -21,7 +20,13 @@ const spaced = (name) => name.replaceAll("_", " ").replace(/^./, (letter) => let
 
 function dollars(amount) {
   if (amount === null) return "no price";
-  return amount > 0 && amount < 0.005 ? "<$0.01" : toCents(amount);
+  return amount > 0 && amount < 0.005 ? "<$0.01" : toCents(Math.round(amount * 1e6) / 1e6); // As the commands round.
+}
+
+function duration(ms) {
+  const minutes = Math.round(ms / 60_000);
+  if (ms < 60_000) return `${Math.round(ms / 1000)} s`;
+  return minutes < 60 ? `${minutes} min` : `${whole(Math.floor(minutes / 60))} h ${minutes % 60} min`;
 }
 
 function percent(share) {
@@ -38,7 +43,10 @@ const longDay = (day) => `${shortDay(day)} ${day.slice(0, 4)}`;
 const weekday = (day) => WEEKDAYS[(new Date(day).getUTCDay() + 6) % 7];
 const minute = (time) => `${longDay(time)}, ${time.slice(11, 16)}`;
 
+/** An end can be a moment, where the page's own filter is one. */
 function daySpan(first, last) {
+  if (first.length > 10 || last.length > 10)
+    return [first, last].map((end) => (end.length > 10 ? minute(end) : longDay(end))).join(" to ");
   if (first === last) return longDay(first);
   return `${first.slice(0, 4) === last.slice(0, 4) ? shortDay(first) : longDay(first)} to ${longDay(last)}`;
 }

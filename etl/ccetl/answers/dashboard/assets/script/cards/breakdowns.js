@@ -106,6 +106,8 @@ function clientsCard(choice) {
   return hasSeveral && costShares(choice, "Client", "cost_by_client", breakdown(choice, "client"));
 }
 
+const hasClaudeCalls = (choice) => breakdown(choice, "client").some((row) => row.value === "claude-code");
+
 function otherClientsNote(choice, basis) {
   const calls = total(
     breakdown(choice, "client").filter((row) => row.value !== "claude-code"),

@@ -47,7 +47,9 @@ function missesCard(choice) {
   const rows = choice.rows("misses");
   const commands = [choice.report("cache_miss_causes")];
   const leftOut = otherClientsNote(choice, "Anthropic's cache rules");
-  if (!rows.length) return { answer: "No call missed the cache.", body: leftOut, commands };
+  if (!rows.length && !hasClaudeCalls(choice))
+    return { answer: "No call was examined: misses are told by Anthropic's cache rules, for Claude Code's calls only." };
+  if (!rows.length) return { answer: leftOut ? "No call of Claude Code missed the cache." : "No call missed the cache.", body: leftOut, commands };
   const meanings = new Map(choice.rows("causes").map((row) => [row.cause, row]));
   const explanation = ({ cause }) => {
     const { meaning, remedy } = meanings.get(cause) ?? {};

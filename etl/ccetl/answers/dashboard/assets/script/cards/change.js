@@ -9,13 +9,13 @@ const MOVES = {
 
 function changeCard(choice) {
   const [change] = choice.rows("change");
-  if (!change) return { answer: "No call has a date, so there is nothing to compare." };
+  if (!change) return { answer: "No call here has both a date and a price, so there is nothing to compare." };
   const [after, before] = [daySpan(change.since, change.until), daySpan(change.before_since, change.before_until)];
   const commands = [choice.command("explain", { period: change })];
   const scope = !choice.hasPeriod && note("Choose a period at the top to compare another.");
   if (!change.parts.length) {
     return {
-      answer: `${after} cannot be compared with ${before}: one of them has no call with a price.`,
+      answer: `${after} cannot be compared: the period before it has no call with a price.`,
       body: scope,
       commands,
     };
@@ -59,26 +59,39 @@ function changeCard(choice) {
 
 const SHOWN_ADVICE = 3;
 
-/** Exports cannot serve the whole view. `advise` gives what they can, but of one week unless it is told when to start. */
-function adviseCommand(everything) {
-  const { first_day } = everything.totals;
-  return everything.command(
-    first_day && !everything.period.flags.includes("--since") ? `advise --since ${first_day}` : "advise",
-  );
+/** `advise` takes one week unless it is told when to start. */
+function adviseCommand(choice) {
+  const { first_day } = choice.totals;
+  const start = first_day && !choice.period.flags.includes("--since") ? ` --since ${first_day}` : "";
+  return choice.command(`advise${start}`);
 }
 
 function adviceCard(choice) {
+  const made = choice.rows("in_force");
+  if (choice.hasPeriod || choice.hasRepository) {
+    return {
+      answer: "The page holds advice only for all of its calls together. This command works it out for your choice.",
+      body: made.map((row) => note(`${row.action} is already in force, though it may still be advised for the past.`)),
+      commands: [adviseCommand(choice)],
+    };
+  }
   const rows = choice.rows("advice");
-  const commands = [answers.is_from_exports ? adviseCommand(new Choice(0, 0)) : choice.report("advice", EVERYTHING)];
+  // Exports cannot serve the whole view, and `advise` gives what they can.
+  const commands = [answers.is_from_exports ? adviseCommand(choice) : choice.report("advice")];
+  if (!hasClaudeCalls(choice))
+    return { answer: "No call was examined: the advice is on Claude Code's settings, and it made no call here." };
   if (answers.is_too_large_for_advice)
     return { answer: "This page has too many calls to replay. The command does it.", commands };
   const limits = [
+    made.map((row) =>
+      note(`${row.action} is already in force. From the start, it would have saved ${dollars(row.saving_usd)} more.`),
+    ),
     answers.unadvised.length > 0 && note(`The exports lack what is needed to judge ${listed(answers.unadvised)}.`),
-    otherClientsNote(new Choice(0, 0), "Claude Code's settings"),
+    otherClientsNote(choice, "Claude Code's settings"),
   ];
   if (!rows.length)
     return {
-      answer: "Nothing. The logs show no change of settings that would have saved enough.",
+      answer: `Nothing${made.length ? " more" : ""}. No other settings would have saved enough over these days together.`,
       body: limits,
       commands,
     };

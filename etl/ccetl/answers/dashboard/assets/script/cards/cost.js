@@ -22,7 +22,7 @@ function totalsCard(choice) {
   const tiles = [
     [
       "Cost",
-      isBound ? [element("small", "at least "), downToCents(totals.cost_usd)] : dollars(totals.cost_usd),
+      isBound ? [element("small", "at least "), dollars(totals.cost_usd)] : dollars(totals.cost_usd),
       prices,
     ],
     ["Sessions", whole(totals.sessions), counted(totals.prompts, "prompt")],
@@ -76,6 +76,8 @@ function spendingCard(choice, { width, tab }) {
       "cost_usd",
     );
   const name = (step) => grain.name(grain.start(step));
+  const part = (step) => choice.partOf(grain.start(step), dayAt(dayNumber(grain.start(step + 1)) - 1));
+  const fullName = (step) => name(step) + (part(step) ? ` (${part(step)})` : "");
   const x = [...stacks.keys()];
   const costliest = highest(x, cost);
   const widest = document.body.classList.contains("on-paper") ? width : WIDEST_CHART_PX;
@@ -85,7 +87,7 @@ function spendingCard(choice, { width, tab }) {
     x,
     y: x.map((step) => cost(step, model)),
     width: 0.8,
-    marker: { color: paint(PALETTE[model.colour]) },
+    marker: { color: paint(PALETTE[model.colour]), opacity: x.map((step) => (part(step) ? 0.55 : 1)) },
   });
   const parts = (step) =>
     models
@@ -97,6 +99,7 @@ function spendingCard(choice, { width, tab }) {
       bold(name(costliest).replace("Week of ", "")),
       ", at ",
       bold(dollars(cost(costliest))),
+      part(costliest) && ` (${part(costliest)})`,
       ".",
     ],
     tabs,
@@ -109,15 +112,17 @@ function spendingCard(choice, { width, tab }) {
         xaxis: timeAxis(grain, firstDay, lastDay, chartWidth),
         yaxis: { tickprefix: "$", tickformat: cost(costliest) >= 6 ? ",.0f" : cost(costliest) >= 0.1 ? ".2f" : "~r" },
         width: chartWidth,
+        scrolls: chartWidth > width,
         height: 280,
-        tip: (point) => [name(point.x), [[bold("Total"), bold(dollars(cost(point.x)))], ...parts(point.x)]],
+        tip: (point) => [fullName(point.x), [[bold("Total"), bold(dollars(cost(point.x)))], ...parts(point.x)]],
       }),
-      chartWidth > width && note("Scroll sideways for the rest."),
+      chartWidth > width && note("Scroll left for earlier days."),
+      x.some(part) && note(`A pale bar is only part of its ${tab.toLowerCase()}.`),
       leftOut,
     ],
     rows: x,
     columns: [
-      [tab, name],
+      [tab, fullName],
       ["Total", (step) => dollars(cost(step))],
       ...models.map((model) => [model.name, (step) => dollars(cost(step, model))]),
     ],

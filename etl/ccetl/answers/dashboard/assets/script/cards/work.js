@@ -8,6 +8,68 @@ const DELIVERIES = {
   unknown: "grey",
 };
 
+const ACTIVITIES = [
+  ["model_ms", "The model", "blue"],
+  ["tools_ms", "Tools", "orange"],
+  ["person_ms", "The person: reading, typing and deciding", "green"],
+];
+const REFUSERS = { person: "the person", rule: "a rule", hook: "a hook", classifier: "the classifier" };
+
+function timeCard(choice) {
+  const [time = {}] = choice.rows("time");
+  const commands = [choice.report("time_by_activity")];
+  const rows = ACTIVITIES.map(([column, name, colour]) => ({ name, colour, ms: time[column] ?? 0 }));
+  const all = total(rows, "ms");
+  if (!all) return { answer: "No turn has a length.", commands };
+  rows.sort((one, other) => other.ms - one.ms);
+  const bar = ({ name, colour, ms }) => ({
+    name,
+    amount: duration(ms),
+    detail: percent(ms / all),
+    parts: [[ms, colour]],
+  });
+  return {
+    answer: ["The sessions were active for ", bold(duration(all)), ". What goes on at once counts once."],
+    body: ranking(rows.map(bar)),
+    rows,
+    columns: [
+      ["Activity", (row) => row.name],
+      ["Time", (row) => duration(row.ms)],
+      ["Share", (row) => percent(row.ms / all)],
+    ],
+    commands,
+  };
+}
+
+function denialsCard(choice) {
+  const rows = choice.rows("denials");
+  const commands = [choice.report("denials")];
+  if (!rows.length) return { answer: "No tool call was refused.", commands };
+  const [name, refuser] = [(row) => row.tool_name ?? "unknown", (row) => REFUSERS[row.denied_by] ?? "not logged"];
+  const actions = choice.hasPeriod || choice.hasRepository ? [] : choice.rows("denied_actions");
+  const examples = (row) =>
+    actions
+      .filter((other) => other.tool_name === row.tool_name && other.denied_by === row.denied_by)
+      .map((other) => [element("code", other.action), ` ${whole(other.denials)} `]);
+  const bar = (row) => ({
+    name: [breakable(name(row)), row.denied_by && element("small", ` by ${refuser(row)}`)],
+    amount: whole(row.denials),
+    parts: [[row.denials, "orange"]],
+    below: examples(row).length > 0 && note(examples(row)),
+  });
+  return {
+    answer: ["Refused: ", bold(counted(rows[0].all_denials, "tool call")), ". The command says what each was for."],
+    body: ranking(rows.map(bar)),
+    rows,
+    columns: [
+      ["Tool", name],
+      ["Refused by", refuser],
+      ["Calls", (row) => whole(row.denials)],
+    ],
+    commands,
+  };
+}
+
 function toolsCard(choice) {
   const rows = choice.rows("tools");
   const commands = [choice.report("tool_frequency")];
@@ -95,8 +157,8 @@ function activityCard(choice, { tab = "Calls" }) {
   const cell = (hour) => {
     const heat = amount(hour) && 15 + (85 * amount(hour)) / amount(busiest);
     const made = having(element("i"), { style: `--heat: ${heat}%` });
-    made.onpointerleave = hideTooltip;
-    made.onpointerenter = () => {
+    made.onpointerleave = (event) => event.pointerType === "touch" || hideTooltip();
+    made.onpointerenter = made.onclick = () => {
       const { left, width, top } = made.getBoundingClientRect();
       showTooltip(
         left + width / 2,
