@@ -1,12 +1,11 @@
 """`ccetl secrets`."""
 
 from ccetl.base.wording import counted
-from ccetl.cli.options import FormatOption, TimezoneOption, WarehouseOption, loading_first, open_database
+from ccetl.cli.options import FormatOption, TimezoneOption, WarehouseOption, open_database
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note, warn
 
 
-@loading_first
 def secrets(
     output: FormatOption = Format.TABLE, timezone: TimezoneOption = None, warehouse: WarehouseOption = None
 ) -> None:
