@@ -37,10 +37,7 @@ def restore(
         files = [file for file in files if file.session_id == session_id]
     result = Restored(earlier_versions=0 if all_versions else sum(not file.is_current for file in files))
     targets = _targets([file for file in files if file.is_current or all_versions], stored.cursors.values())
-    folder = Path(os.path.expanduser(folder)).resolve()
-    if folder.is_relative_to(warehouse.root):
-        raise UsageError(f"{folder} is inside the warehouse. Name another folder.")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = _made(folder, warehouse)
     with tempfile.TemporaryDirectory(prefix=".ccetl-", dir=folder) as drafts:
         for file, _, data in stored.chunks(targets):
             with Path(drafts, str(file.file_id)).open("ab") as draft:
@@ -51,6 +48,25 @@ def restore(
     result.errors += [f"{damage}. See `ccetl verify`." for damage in stored.damage()]
     result.left_out = left_out(warehouse, stored.generation)
     return result
+
+
+def restore_text(warehouse: WarehouseFolder, folder: Path, name: str, text: str) -> Restored:
+    """For `restore --file`, under the rules that hold for logs."""
+    if name in ("", "..") or "\0" in name:
+        raise UsageError(f"A file cannot be named '{name}', so nothing was written.")
+    folder, result = _made(folder, warehouse), Restored()
+    with tempfile.TemporaryDirectory(prefix=".ccetl-", dir=folder) as drafts:
+        Path(drafts, "text").write_bytes(text.encode())
+        _put_in_place(Path(drafts, "text"), folder, name, result)
+    return result
+
+
+def _made(folder: Path, warehouse: WarehouseFolder) -> Path:
+    folder = Path(os.path.expanduser(folder)).resolve()
+    if folder.is_relative_to(warehouse.root):
+        raise UsageError(f"{folder} is inside the warehouse. Name another folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
 
 
 def _targets(files: list[Cursor], all_files: Iterable[Cursor]) -> dict[int, str]:

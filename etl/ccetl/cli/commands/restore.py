@@ -58,7 +58,7 @@ def restore(
 
 def _restore_file(folder: Path, path: str, at: str | None, session: str | None, warehouse: Path | None) -> None:
     from ccetl.answers.recall.file_versions import find_file, moment_flag
-    from ccetl.archive.restore_text import restore_text
+    from ccetl.archive.restore import restore_text
 
     with open_database(warehouse, {"session": session}) as database:
         version, text, later = find_file(database, path, at)
