@@ -30,7 +30,7 @@ def export(home, label, *logs, prices=None):
 
 def as_by_the_last_release(folder):
     record = json.loads((folder / RECORD).read_text())
-    manifest, newer = record["manifest"], {"region", "stored_at"}
+    manifest, newer = record["manifest"], {"region", "stored_at", "is_model_in_call"}
     manifest["columns"] = {table: [c for c in names if c not in newer] for table, names in manifest["columns"].items()}
     for part in manifest["parts"]:
         path = folder / part["path"]
@@ -71,6 +71,8 @@ def test_the_readers_prices_and_aliases_apply_to_all(home):
     as_by_the_last_release(home.root / "team/ada")
     rows, remark = ask(home, *by_repository)
     assert (rows[0], "left the region of each call out of" in remark) == (("acme/shop", 10.15), True)
+    assert ask(home, "report", "cost_by_model", "--warehouse", "none")[0][0][:2] == ("claude-sonnet-4-6", 5)
+    assert "$22.30 at each" in home.run("report", "--from", "team", "--warehouse", "none").out
     home.warehouse.prices.write_text(SHEET.format("house", "x"))
     assert "not a number of dollars" in home.run("report", "daily_usage", "--from", "team", code=1).err
 

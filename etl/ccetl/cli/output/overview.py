@@ -71,6 +71,8 @@ def _cost(totals: dict[str, Any], prices: str) -> str:
     cost = f"{dollars(totals['cost_usd'])} at {prices}"
     estimate = dollars(totals["estimated_cost_usd"])
     in_all = "" if estimate == dollars(totals["cost_usd"]) else f"; about {estimate} with the missing output estimated"
+    if reasons and cost.startswith("<"):
+        cost = f"{dollars(0)} at {prices}"
     return f"at least {cost} ({reasons}){in_all}" if reasons else cost
 
 

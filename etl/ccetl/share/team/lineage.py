@@ -17,7 +17,9 @@ from ccetl.share.team.union import MonthTest, Union, typed_nothing
 from ccetl.store.folder import WarehouseFolder
 
 # Every other optimizer would see that the tables are empty, or move a filter's columns out of sight.
-_ONLY_PRUNING = "select string_agg(name, ',') from duckdb_optimizers() where name != 'unused_columns'"
+# The rewriter cuts a whole row that a macro takes down to the columns that it reads.
+_ONLY_PRUNING = """
+    select string_agg(name, ',') from duckdb_optimizers() where name not in ('unused_columns', 'expression_rewriter')"""
 
 
 class Lineage(Database):

@@ -45,7 +45,8 @@ def with_replacements(views: Views, warehouse: WarehouseFolder, *, only_spending
         if {"repository", "session_id"} <= shipped_views()[name].columns.keys():
             queries[name] = _WITH_REPOSITORIES.format(name)
     if has_own_prices(warehouse):
-        del queries["repriced_subagents"]
+        again = shipped_views()["repriced_subagents"].sql
+        queries["repriced_subagents"] = over("share/prices/repriced_subagents", repriced=again)
     return dict(views) | {
         name: view.with_query(queries[view.path.stem])
         for name, view in views.items()
