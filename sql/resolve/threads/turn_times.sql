@@ -7,9 +7,9 @@
 
 with messages as (
     select
-        session_id,
+        hash(session_id) as session_key,
         epoch_ms(ts) as at_ms,
-        arg_max(turn_id, position) as turn_id,
+        arg_max(case when turn_id is not null then hash(turn_id) end, position) as turn_key,
         60000 * max(case when kind in ('response', 'tool_result', 'notification', 'agent_message') then 30 else 10 end)
             as idle_ms,
         -- Whose work, or wait, the message ends.
@@ -20,14 +20,14 @@ with messages as (
         end) as ended
     from resolved.messages
     where ts is not null
-    group by session_id, at_ms
+    group by session_key, at_ms
 ),
 
 -- A message has the time of a response's first block. The model goes on until the last.
 response_ends as (
     select
         calls.call_id,
-        calls.session_id,
+        hash(calls.session_id) as session_key,
         epoch_ms(max(blocks.ts)) as at_ms
     from (
         select
@@ -41,13 +41,13 @@ response_ends as (
         from _tool_uses
     ) as blocks
     inner join _calls as calls on blocks.call_id = calls.call_id and blocks.ts > calls.ts
-    group by calls.call_id, calls.session_id
+    group by calls.call_id, session_key
 ),
 
 -- A call that waits for a subagent is left out, so that the subagent's own work shows.
 tools as (
     select
-        calls.session_id,
+        hash(calls.session_id) as session_key,
         calls.tool_action in ('ask', 'plan') or calls.denied_by = 'person' as is_asking,
         epoch_ms(calls.ts) + coalesce(calls.wait_ms, 0) as start_ms,
         start_ms + calls.duration_ms as end_ms,
@@ -59,63 +59,72 @@ tools as (
 
 points as (
     select
-        session_id,
+        session_key,
         at_ms,
-        turn_id,
         ended,
-        coalesce(at_ms - lag(at_ms) over (partition by session_id order by at_ms) < idle_ms, false) as ends_activity
+        -- The turn that the time until the next message counts for, or 0 if that is idle.
+        case
+            when lead(at_ms) over in_order - at_ms < lead(idle_ms) over in_order
+                then coalesce(turn_key, arg_min(turn_key, at_ms) over (partition by session_key), 0)
+            else 0
+        end as counts_for
     from messages
+    window in_order as (partition by session_key order by at_ms)
     union all by name
     select
-        session_id,
+        session_key,
         at_ms,
         'model' as ended
     from response_ends
     union all by name
+    -- One sum tells what goes on: a question outweighs any number of running tools, and a tool any number of waits.
     select
-        session_id,
+        session_key,
         unnest([start_ms, end_ms]) as at_ms,
-        unnest(case when is_asking then [1, -1] else [0, 0] end) as asking,
-        unnest(case when is_asking then [0, 0] else [1, -1] end) as running
+        unnest([1, -1]) * (1::bigint << case when is_asking then 40 else 20 end) as change
     from tools
     union all by name
     -- No person answers within a second, so a shorter wait is the client's own.
     select
-        session_id,
+        session_key,
         unnest([ready_ms, start_ms]) as at_ms,
-        unnest([1, -1]) as waiting
+        unnest([1, -1]) as change
     from tools
     where start_ms >= ready_ms + 1000
 ),
 
 spans as (
     select
-        coalesce(last_value(turn_id ignore nulls) over so_far, first_value(turn_id ignore nulls) over ahead)
-            as own_turn,
-        first_value(ends_activity ignore nulls) over ahead as is_active,
+        last_value(counts_for ignore nulls) over so_far as turn_key,
         lead(at_ms) over in_order - at_ms as duration_ms,
+        sum(change) over so_far as going_on,
         case
-            when sum(asking) over so_far > 0 then 'person'
-            when sum(running) over so_far > 0 then 'tools'
-            when sum(waiting) over so_far > 0 then 'person'
-            else first_value(ended ignore nulls) over ahead
+            when going_on between 1 << 20 and (1::bigint << 40) - 1 then 'tools'
+            when going_on > 0 then 'person'
+            else lead(ended ignore nulls) over in_order
         end as activity
     from points
     window
-        in_order as (partition by session_id order by at_ms, ends_activity is null),
-        so_far as (in_order rows unbounded preceding),
-        ahead as (in_order rows between 1 following and unbounded following)
+        in_order as (partition by session_key order by at_ms, counts_for is null),
+        so_far as (in_order rows unbounded preceding)
+),
+
+totals as (
+    select
+        turn_key,
+        sum(duration_ms)::bigint as active_ms,
+        sum(duration_ms * (activity = 'model')::int)::bigint as model_ms,
+        sum(duration_ms * (activity = 'tools')::int)::bigint as tools_ms,
+        sum(duration_ms * (activity = 'person')::int)::bigint as person_ms
+    from spans
+    where duration_ms > 0
+    group by turn_key
 )
 
 select
     turns.turn_id,
     turns.file_id,
     turns.session_id,
-    sum(spans.duration_ms)::bigint as active_ms,
-    sum(spans.duration_ms * (spans.activity = 'model')::int)::bigint as model_ms,
-    sum(spans.duration_ms * (spans.activity = 'tools')::int)::bigint as tools_ms,
-    sum(spans.duration_ms * (spans.activity = 'person')::int)::bigint as person_ms
-from spans
-inner join resolved.turns as turns on spans.own_turn = turns.turn_id
-where spans.is_active
-group by turns.turn_id, turns.file_id, turns.session_id
+    totals.* exclude (turn_key)
+from totals
+inner join resolved.turns as turns on totals.turn_key = hash(turns.turn_id)
