@@ -17,6 +17,7 @@ def test_runs_count_their_own_part_of_the_total_until_a_rollout_outweighs_them(h
         "copy": first,
         "resumed": second,
         "joined": captured_run("t2", usage(5), patch) + captured_run("t2", usage(12, output=21), done),
+        "anew": captured_run("t4", usage(9)) + captured_run("t4", usage(8, output=30)),
         "failed": captured_run("t3", None, listing),
         "logged": captured_run(logged.id, usage(70), listing, done),
     }
@@ -31,6 +32,7 @@ def test_runs_count_their_own_part_of_the_total_until_a_rollout_outweighs_them(h
     for view in ("usage", "runs"):
         assert home.rows(CALLS.format(view, "t1")) == [(60, 40, 10), (150, 100, 20)]
         assert home.rows(CALLS.format(view, "t2")) == [(5, 0, 10), (7, 0, 11)]
+        assert home.rows(CALLS.format(view, "t4")) == [(8, 0, 30), (9, 0, 10)]
         assert home.rows(CALLS.format(view, logged.id)) == [(70, 0, 10)]
     assert home.rows("select session_id, peak_context_tokens from peak_context") == [(logged.id, 70)]
     assert home.rows("select session_id, target, outcome from tool_calls order by all") == [
