@@ -12,7 +12,7 @@ SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test lint $(LINTS) browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows
+.PHONY: test lint $(LINTS) browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 test: lint
@@ -61,6 +61,9 @@ growth: $(READY)
 
 bench-team: $(READY)
 	$(SCRIPT) benchmarks/team.py $(ARGS)
+
+mutants: $(READY)
+	$(BIN)/python scripts/mutants.py $(ARGS)
 
 spark: $(READY) $(TOOLS)/spark/pyspark
 	PYTHONPATH="$(TOOLS)/spark:$$PYTHONPATH" $(SLOW_CHECK) tests/share/spark_check.py
