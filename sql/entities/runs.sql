@@ -1,4 +1,4 @@
--- How did each `claude -p` run end, by the client's own account?
+-- How did each run of `claude -p` or `codex exec --json` end, by the client's own account?
 --
 -- These figures are a cross-check. Never add them to usage, which already holds the same calls.
 --

@@ -9,26 +9,32 @@ with uses as (
             when mcp_server is not null then mcp_server
             when tool_action = 'skill' then regexp_extract(target, '[^\s/]\S*')
             else regexp_extract(target, '([^/\\]+)[/\\]SKILL\.md$', 1)
-        end as name
+        end as name,
+        1 as uses
     from _claude_tools
     where mcp_server is not null or tool_action = 'skill' or (tool_action = 'read' and suffix(target, 'SKILL.md'))
     union all
+    -- Each is counted here, which lets DuckDB leave out the text and the totals that these two views join.
     select
         'skill' as kind,
-        regexp_extract(command, '[^\s/]\S*') as name
+        regexp_extract(command, '[^\s/]\S*') as name,
+        count(*) as uses
     from messages
-    where client = 'claude-code' and kind = 'slash_command'
+    where client = 'claude-code' and messages.kind = 'slash_command'
+    group by name
     union all
     select
         'agent' as kind,
-        agent_type as name
+        agent_type as name,
+        count(*) as uses
     from threads
     where client = 'claude-code' and agent_type is not null
+    group by name
 )
 
 select
     kind,
     name,
-    count(*) as uses
+    sum(uses.uses)::bigint as uses
 from uses
 group by kind, name

@@ -48,7 +48,7 @@ class Conversation:
         of_session = [self.session_id]
         (self.session,) = database.rows("from sessions where session_id = ?", of_session)
         agents = database.rows(
-            f"select {_AGENT_COLUMNS} from subagents where session_id = ? order by ts, 1", of_session
+            f"select {_AGENT_COLUMNS} from resolved.subagents where session_id = ? order by ts, 1", of_session
         )
         self._openings = {agent["agent_id"]: _opening(**agent) for agent in agents}
         overwritten = _overwritten(database, self.session_id) if is_full else {}
