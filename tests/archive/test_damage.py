@@ -14,7 +14,7 @@ import pytest
 from xxhash import xxh3_64_intdigest
 
 from builders import Log, jsonl
-from ccetl.archive.flips import unflipped
+from ccetl.archive.pages import unflipped
 from ccetl.store import parts
 from ccetl.store.generation import Batch
 from histories import chat, flip_a_bit, stored_files, wreck_the_text
@@ -63,6 +63,19 @@ def test_worse_damage_spares_every_file_that_matches_its_checksum_or_that_the_cl
     said = home.run("rebuild", "--accept-loss").err
     assert stored_files(home.warehouse) == [before[0], before[2]]
     assert re.findall(r"of the session (\w+)", said) == ["b"]
+
+
+def test_a_lost_sector_spares_the_files_before_it_in_the_same_page(home):
+    logs = [Log(f"s{number}") for number in range(8)]
+    for log in logs:
+        log.say(Random(log.session).randbytes(300_000).hex())
+    home.sync(*logs)
+    shutil.rmtree(home.projects)
+    before = stored_files(home.warehouse)
+    wreck_the_text(home.warehouse.generation().part("events", FIRST), length=200_000)
+    home.run("rebuild", "--accept-loss")
+    kept = stored_files(home.warehouse)
+    assert (set(kept) <= set(before), len(kept) in (5, 6, 7)) == (True, True)
 
 
 def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from ccetl.archive.flips import unflipped
+from ccetl.archive.pages import patched_up, unflipped
 from ccetl.archive.stored_bytes import BYTE_TABLES, Piece, Reader, cursors_in, pieces_in
 from ccetl.base.errors import DamageError
 from ccetl.store import charter, parts
@@ -50,8 +50,9 @@ class Holding:
     def doubtful_pieces(self, file_ids: Collection[int]) -> Iterator[Piece]:
         """What its damaged parts give when their checksums are ignored. A file's own checksum must vouch for it."""
         for path in (path for path, content in self._sound_parts.items() if content is None):
+            read = partial(parts.readable_rows, patched_up(path.read_bytes()), is_checked=False)
             with suppress(TypeError):  # Any value can be null.
-                yield from pieces_in(path, file_ids, partial(parts.readable_rows, path, is_checked=False))
+                yield from pieces_in(path, file_ids, read)
 
     def unexplained(self) -> list[Path]:
         """The files that might hold anything more than `states` says."""

@@ -115,7 +115,8 @@ def _forgotten(saved: Any) -> Forgotten | None:
     if not saved:
         return Forgotten()
     if has_shape(saved, _TombstonesOfFormat2):
-        saved = saved | {"names": [_name_hash(*file) for file in saved["files"]], "masks": []}
+        names = [_name_hash(*file) for file in saved["files"] if file[0] not in saved["session_ids"]]
+        saved = saved | {"names": names, "masks": []}
     elif not has_shape(saved, _Tombstones):
         return None
     masks = Masks(tuple(map(Mask._make, saved["masks"])))
