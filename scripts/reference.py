@@ -19,7 +19,7 @@ see its SQL with `ccetl views NAME`. The [cookbook](../cookbook.md) has queries 
 Names carry their unit: `_tokens`, `_ms`, `_usd`. Shares and rates run from 0 to 1. Dollars are at [list prices, or
 your own](prices.md), whatever plan paid for the calls. Days and hours are cut in the connection's time zone.
 
-An [export](../export.md#what-leaves-the-machine) without text holds a view's numbers, times and flags, and of its
+An [export](../privacy.md#what-leaves-the-machine) without text holds a view's numbers, times and flags, and of its
 strings only those that are listed under it. Any view can be added with `--view`, and every export holds these:"""
 
 
