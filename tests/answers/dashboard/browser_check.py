@@ -333,7 +333,7 @@ def test_a_teams_page_names_its_sources_and_says_what_it_lacks(visit, home, ware
     for label, period in (("ann", "--since=2026-06-01"), ("bob", "--until=2026-05-31")):
         home.run("export", home.root / "team" / label, "--label", label, period, "--warehouse", warehouse)
     reader = visit("--from", home.root / "team")
-    assert [row[0] for row in reader.figures("places") if row[0].endswith("/app")] != []
+    assert len({row[0] for row in reader.figures("places") if row[0].endswith("/app")}) == 2
     assert_commands_agree(reader, "sources", "places")
     assert [row[:3] for row in reader.figures("freshness")] == [
         ["bob", "20 May 2026", "29"],

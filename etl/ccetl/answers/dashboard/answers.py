@@ -50,7 +50,7 @@ class Answers:
 
     def add_advice(self, advice: Iterable[dict[str, Any]], in_force: Iterable[dict[str, Any]]) -> None:
         self.columns["in_force"] = ["action", "saving_usd"]
-        self.whole["in_force"] = [tuple(row.values()) for row in in_force]
+        self.whole["in_force"] = [(row["action"], row["saving_usd"]) for row in in_force]
         self.columns["advice"] = _ADVICE_COLUMNS
         self.whole["advice"] = [tuple(map(self._names.of_advice(row).get, _ADVICE_COLUMNS)) for row in advice]
 

@@ -77,7 +77,8 @@ def _advice(database: Database, unadvised: list[str]) -> tuple[list[Row], list[R
         database.keep("cache_lifetime_replay")
         database.keep("compaction_what_if")
         in_force = database.rows(query_text("in_force"))
-    return advice_in(database, unadvised), in_force
+    advice = advice_in(database, unadvised)
+    return advice, [row for row in in_force if all(row["setting"] != other["setting"] for other in advice)]
 
 
 def _drivers(opened: Opener, filters: Filters, since: date | None, until: date | None) -> list[Row]:
