@@ -17,6 +17,7 @@
 -- column cost_usd: What the calls cost.
 -- column repriced_usd: What they would have cost.
 -- column is_model_in_call: Whether the call that spawned it named a model, which beats any setting.
+-- columns: lower_bound_calls
 
 with newest as (
     select arg_max(canonical_model, try_cast(string_split(canonical_model, '-')[3:] as int[])) as model
@@ -63,7 +64,8 @@ select
         end / 1e6
         + calls.web_searches * rates.web_search / 1e3
     ) as repriced_usd,
-    bool_or(coalesce(agents.requested_model != 'inherit', false)) as is_model_in_call
+    bool_or(coalesce(agents.requested_model != 'inherit', false)) as is_model_in_call,
+    count(*) filter (where not calls.output_is_final) as lower_bound_calls
 from calls
 left join resolved.subagents as agents on calls.thread_id = agents.thread_id
 inner join stored.prices as rates

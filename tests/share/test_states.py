@@ -73,6 +73,8 @@ def test_exports_are_found_at_any_depth_and_through_links_but_not_in_hidden_fold
     (team / "bo").rename(team.parent / "elsewhere")
     (team / "berlin/cy").mkdir(parents=True)
     (team / "berlin/cy/.ccetl-staged-0").touch()
+    (team / "berlin/di").mkdir()
+    (team / "berlin/di/Desktop.ini").touch()
     (team / "berlin/bo").symlink_to(team.parent / "elsewhere")
     (team / "berlin/loop").symlink_to(team)
     record = team / "ada/_ccetl_export.json"
@@ -81,7 +83,8 @@ def test_exports_are_found_at_any_depth_and_through_links_but_not_in_hidden_fold
 
     assert [export.prefix for export in find_exports(Folder(team), warnings.append)] == ["ada/", "berlin/bo/"]
     assert warnings == [
-        f"{team / 'berlin/cy'} has not finished its first export, or its first copy, so it is not in these totals."
+        f"{team / 'berlin' / name} has not finished its first export, or its first copy, so it is not in these totals."
+        for name in ("cy", "di")
     ]
     shutil.rmtree(team.parent / "elsewhere")
     with pytest.raises(CcetlError, match="bo is a link to something that is missing"):

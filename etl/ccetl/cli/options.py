@@ -1,5 +1,6 @@
 """The flags that commands share, so that each means the same everywhere."""
 
+import os
 from collections.abc import Callable
 from functools import cache, partial, wraps
 from inspect import Parameter, Signature, signature
@@ -15,6 +16,7 @@ from ccetl.cli.output.rows import Format
 from ccetl.cli.output.terminal import note, warn
 from ccetl.model.query.filters import WHEN, Filters
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.location import root_at
 
 if TYPE_CHECKING:
     from ccetl.model.query.database import Database
@@ -125,6 +127,11 @@ def listed(values: list[str] | None) -> list[str]:
     return [name.strip() for names in values or () for name in names.split(",") if name.strip()]
 
 
+def is_typed(root: Path | None) -> bool:
+    """Whether this is another warehouse than a command with no --warehouse would open."""
+    return root_at(root) != root_at(os.environ.get("CCETL_WAREHOUSE"))
+
+
 def opener(root: Path | None, exports: str | None) -> Callable[[Filters], "Database"]:
     """For a command that looks at several periods, and should give each warning once."""
     return partial(open_database, root, exports=exports, warn=cache(warn))
@@ -146,6 +153,8 @@ def open_database(
     if exports is not None:
         from ccetl.share.team.database import TeamDatabase
 
+        if is_typed(root) and not warehouse.root.exists():
+            warn(f"There is no {warehouse.root}, so no prices or aliases of yours apply.")
         return TeamDatabase(exports, warehouse, filters or {}, warn, views, only_spending=only_spending)
     from ccetl.jobs import reading
 

@@ -7,10 +7,11 @@ is in no record of syncs, so it neither fills that nor hides a nightly job that 
 from collections.abc import Callable
 
 from ccetl.base.errors import CcetlError, Warn, message_of
+from ccetl.base.host.paths import real_path
 from ccetl.base.wording import behind, first_few
 from ccetl.formats.registry import explain_no_logs
 from ccetl.jobs.loading import Load, OnProgress
-from ccetl.jobs.sources import home_of, is_at_home, own_sources, sources_in_force, watch_usual_places
+from ccetl.jobs.sources import home_of, is_at_home, own_sources, places_left_out, sources_in_force, watch_usual_places
 from ccetl.jobs.upkeep import finish_writing, merge_small_batches, note_committed, prepare_for_writing
 from ccetl.store.default_place import default_root
 from ccetl.store.folder import WarehouseFolder
@@ -18,6 +19,7 @@ from ccetl.store.locking import BUSY, BusyError
 from ccetl.store.sync_log import read_sync_log
 
 _ELSEWHERE = "{} is a copy, has been moved, or was last synced elsewhere, so only `ccetl sync` loads into it"
+_UNRECORDED = "An earlier ccetl did not record whether {} is a copy, so questions load into it only after `ccetl sync`"
 
 
 def catch_up(warehouse: WarehouseFolder, warn: Warn, tell: Callable[[str], None], on_progress: OnProgress) -> None:
@@ -37,6 +39,12 @@ def catch_up(warehouse: WarehouseFolder, warn: Warn, tell: Callable[[str], None]
         warn(behind(reason.removesuffix("."), _loaded_at(warehouse)))
 
 
+def files_not_loaded(warehouse: WarehouseFolder) -> int:
+    """How many new files the next question would store."""
+    load = Load(warehouse, own_sources(warehouse), warn=lambda message: None, are_named=False, expects_logs=False)
+    return load.new_files(warehouse.generation()) if is_at_home(warehouse) else 0
+
+
 def _loaded_at(warehouse: WarehouseFolder) -> float | None:
     """When a sync or a question last left nothing out."""
     syncs = [sync.started_at.timestamp() for sync in read_sync_log(warehouse) if sync.outcome == "ok"]
@@ -45,10 +53,15 @@ def _loaded_at(warehouse: WarehouseFolder) -> float | None:
 
 def _load_new(warehouse: WarehouseFolder, warn: Warn, on_progress: OnProgress) -> str | None:
     """Returns why the tables may still lack something."""
+    if left_out := places_left_out(warehouse):
+        warn(f"The logs in {first_few(list(map(str, left_out)), 3)} are in no answer until `ccetl sync` adds them.")
     if not (places := own_sources(warehouse)):
         return None
     if not is_at_home(warehouse):
-        return _ELSEWHERE.format(warehouse.root)
+        return (_ELSEWHERE if warehouse.state().home else _UNRECORDED).format(warehouse.root)
+    for place in warehouse.config().sources:
+        if not place.exists() and real_path(place) not in warehouse.state().sources:
+            warn(f"config.toml lists {place} under `sources`, and there is no such place.")
     # A sync has said what is worth saying of these places, and will say it again.
     load = Load(warehouse, places, warn=lambda message: None, are_named=False, expects_logs=False)
     if not load.is_idle(warehouse.generation()):

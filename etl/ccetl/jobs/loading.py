@@ -85,21 +85,19 @@ class Load:
         self.summary, self.has_logs = Summary(**settled["skipped"]), True
         return True
 
-    def run(
-        self,
-        generation: Generation,
-        on_progress: OnProgress,
-        jobs: int | None = None,
-        labels: dict[Path, str] | None = None,
-    ) -> None:
-        """Under the lock. A place with no label in `labels` keeps the one that it has had."""
+    def new_files(self, generation: Generation) -> int:
+        planner = Planner(list(generation.cursors().values()), "", self._exclude, generation.forgotten)
+        return sum(not task.cursor.source for task in planner.plan(self._listing.files.values()).tasks)
+
+    def run(self, generation: Generation, on_progress: OnProgress, jobs: int | None = None) -> None:
+        """Under the lock."""
         if self._listed_after != _head_of(generation):  # An older listing would make a file seem to have shrunk.
             self._list()
         # The listing and the cursors are gone by the time that resolving needs the memory.
         listing, self._listing = self._listing, Listing()
         cursors = list(generation.cursors().values())
         plan = Planner(cursors, "", self._exclude, generation.forgotten).plan(listing.files.values())
-        self._label(plan, listing, cursors, labels or {})
+        self._label(plan, listing, cursors)
         skipped = Skipped(other_files=plan.other_files, excluded_files=plan.excluded_files, not_logs=plan.not_logs)
         self.summary = Summary(**skipped)
         self.start_offsets = {task.cursor.file_id: task.cursor.offset for task in plan.tasks}
@@ -136,12 +134,13 @@ class Load:
         """Changes whenever a load could have anything to do."""
         return f"{self._inputs} {_head_of(generation)}"
 
-    def _label(self, plan: Plan, listing: Listing, cursors: list[Cursor], labels: dict[Path, str]) -> None:
+    def _label(self, plan: Plan, listing: Listing, cursors: list[Cursor]) -> None:
+        labels = self._warehouse.state().labels
         new = {task.cursor.path for task in plan.tasks if not task.cursor.source}
         by_path = dict.fromkeys(new, self._warehouse.default_source())
         for place in sorted(listing.paths_by_source, key=lambda place: len(real_path(place))):  # The innermost wins.
             paths = new.intersection(listing.paths_by_source[place])
-            if paths and (label := labels.get(place) or label_of(place, listing.paths_by_source, cursors)):
+            if paths and (label := labels.get(real_path(place)) or label_of(place, listing.paths_by_source, cursors)):
                 by_path |= dict.fromkeys(paths, label)
         now = time.time_ns() // 1000
         for number, task in enumerate(plan.tasks):

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from ccetl.base.host.paths import real_path
 from ccetl.formats.registry import CLIENTS, usual_places
+from ccetl.ingest.discover import list_files
 from ccetl.store.cursor import Cursor
+from ccetl.store.default_place import default_root
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.sync_log import read_sync_log
 
@@ -34,6 +36,21 @@ def watch_usual_places(warehouse: WarehouseFolder) -> None:
     roots = [root for client in CLIENTS.values() if not client.configured_places() for root in client.session_roots()]
     places = [*roots, *(place for place in usual_places() if not any(map(place.is_relative_to, roots)))]
     warehouse.remember(watched=sorted({*warehouse.state().watched, *map(real_path, places)}))
+
+
+def places_left_out(warehouse: WarehouseFolder) -> list[Path]:
+    """What a plain sync would add to a person's main warehouse, which a merge or an earlier ccetl may have made."""
+    state = warehouse.state()
+    if state.watched or warehouse.config().sources or warehouse.root != default_root().resolve():
+        return []
+    usual, known = usual_places(), [Path(place) for place in state.sources]
+    unknown = [place for place in usual if not any(map(Path(real_path(place)).is_relative_to, known))]
+    is_for_captures = known and unknown == usual
+    return [] if is_for_captures else [place for place in unknown if list_files([place], skip=warehouse.root).files]
+
+
+def give_label(warehouse: WarehouseFolder, places: Iterable[Path], label: str) -> None:
+    warehouse.remember(labels=warehouse.state().labels | dict.fromkeys(map(real_path, places), label))
 
 
 def label_of(place: Path, paths_by_source: dict[Path, list[str]], cursors: Sequence[Cursor]) -> str | None:

@@ -9,7 +9,7 @@ from ccetl.archive.patrol import patrol
 from ccetl.base.errors import DamageError, Warn, message_of
 from ccetl.formats.registry import usual_places
 from ccetl.jobs.loading import Load, OnProgress, Summary
-from ccetl.jobs.sources import home_of, sources_in_force, watch_usual_places
+from ccetl.jobs.sources import give_label, home_of, sources_in_force, watch_usual_places
 from ccetl.jobs.upkeep import finish_writing, prepare_for_writing, remade
 from ccetl.model.resolve.news import News
 from ccetl.store.default_place import risks_of
@@ -44,15 +44,15 @@ def sync(
             warehouse.remember(home=home_of(warehouse))
             if not are_named:
                 watch_usual_places(warehouse)
+            if source:
+                give_label(warehouse, places if are_named else usual_places(), source)
             load = Load(warehouse, places, warn, are_named=are_named)
             if not load.is_idle(generation):
-                labelled = places if are_named else [place.absolute() for place in usual_places()]
-                labels = dict.fromkeys(labelled, source) if source else {}
                 try:
-                    load.run(generation, on_progress, jobs, labels)
+                    load.run(generation, on_progress, jobs)
                 except DamageError as error:  # Of a marker, whose cursors `stored.files` has too.
                     warn(f"{error.what}, so the warehouse is being rebuilt.")
-                    load.run(remade(warehouse, warn), on_progress, jobs, labels)
+                    load.run(remade(warehouse, warn), on_progress, jobs)
             _finish(warehouse, load, warn)
         afterwards(load.summary)
         record.error = " ".join(load.summary.errors) or None

@@ -204,7 +204,7 @@ class WarehouseFolder:
             try:
                 yield
             except BaseException as error:
-                if isinstance(error, OSError) and not error.filename:
+                if isinstance(error, OSError) and error.errno and not error.filename:
                     error.filename = str(self.root)  # A failed write does not say where.
                 with suppress(OSError):
                     self._clear_scratch()

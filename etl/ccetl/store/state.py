@@ -52,6 +52,7 @@ class State:
     source: str | None = None  # The default label.
     sources: list[str] = field(default_factory=list)  # Places that have given logs.
     watched: list[str] = field(default_factory=list)  # The usual places that a plain sync looked in, logs or none.
+    labels: dict[str, str] = field(default_factory=dict)  # What `sync --source` last called each place.
     home: str | None = None  # Where it was last synced. A copy of it is somewhere else.
     exports: list[str] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)  # Dashboards that were written with text.

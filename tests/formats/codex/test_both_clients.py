@@ -24,7 +24,7 @@ def test_reports_tell_the_clients_apart(home):
     assert home.rows("select client, calls from cost_by_block order by 1") == [("claude-code", 1), ("codex", 2)]
     assert home.rows("from cache_misses") == []
     assert home.column("select cost_usd from cache_lifetime_what_if") == [0.000204] * 3
-    columns = "--columns", "program,commands,tool_calls,sessions"
+    columns = "--columns", "program,calls,tool_calls,sessions"
     assert home.run("report", "bash_programs", "--client", "Codex", "--format", "csv", *columns).out.split()[1:] == [
         "ls,2,2,1",
         "wc,2,2,1",

@@ -44,7 +44,7 @@ class Explanation:
     remarks: list[str] = field(default_factory=list)
 
 
-def explain(opened: Opener, filters: Filters) -> Explanation:
+def explain(opened: Opener, filters: Filters, *, is_shared: bool = False) -> Explanation:
     """With a session among the filters, the period is by default all of it."""
     session_id = None
     if (start := filters.get("session")) is not None:
@@ -56,6 +56,10 @@ def explain(opened: Opener, filters: Filters) -> Explanation:
     period = calendar.asked if session_id else calendar.period
     left_out: list[str] = []
     with opened(period.within(filters)) as database:
+        if is_shared:  # A title can quote a key.
+            from ccetl.archive.secrets.hiding import hide_secrets
+
+            hide_secrets(database, session_id)
 
         def rows(subject: str, sql: str) -> list[Row]:
             return rows_or_left_out(database, sql, subject.replace("_", " "), left_out)

@@ -25,7 +25,8 @@ def remove_traces(warehouse: WarehouseFolder, forgotten: Forgotten, files: Colle
 
     in_use = {folder for file in staying for folder in _folders_of(file.path)}
     sources = [path for path in warehouse.state().sources if path in in_use or not tells(path)]
-    warehouse.remember(sources=sources, settled=None)
+    labels = {path: label for path, label in warehouse.state().labels.items() if path in in_use or not tells(path)}
+    warehouse.remember(sources=sources, labels=labels, settled=None)
     syncs = read_sync_log(warehouse)
     if any(tells(sync.error) for sync in syncs):
         blank = "The message named something that has been forgotten."

@@ -1,6 +1,5 @@
 """`ccetl explain`."""
 
-import os
 from typing import Annotated
 
 from typer import Argument
@@ -10,7 +9,6 @@ from ccetl.base.errors import UsageError
 from ccetl.cli import options
 from ccetl.cli.output.page import PageFormat, page_for
 from ccetl.model.query.filters import Filters
-from ccetl.store.location import root_at
 
 
 @options.with_filters
@@ -38,8 +36,8 @@ def explain(
         if "session" in filters:
             raise UsageError("Give the session once, with or without --session.")
         filters["session"] = session_id
-    found = explanation.explain(options.opener(warehouse, exports), filters)
-    unusual = None if root_at(warehouse) == root_at(os.environ.get("CCETL_WAREHOUSE")) else warehouse
+    found = explanation.explain(options.opener(warehouse, exports), filters, is_shared=output is PageFormat.MARKDOWN)
+    unusual = warehouse if options.is_typed(warehouse) else None
     for session in found.sessions:
         session["command"] = session_command(session["session_id"], unusual, exports) if session["session_id"] else ""
     if output is PageFormat.JSON:

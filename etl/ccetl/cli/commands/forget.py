@@ -44,6 +44,7 @@ def forget(
     Example: ccetl forget --project secret-plans
     """
     from ccetl.archive.forgetting.sessions import Selection
+    from ccetl.jobs.catching_up import files_not_loaded
     from ccetl.jobs.forget import forget
     from ccetl.model.query.ids import several_fit
 
@@ -63,6 +64,8 @@ def forget(
     scope = scope_of({"session": session, "project": project, "timezone": timezone})
     end = moment_of("--before", before, timezone or target.config().timezone)
     order = Selection(session, scope.project, end, timezone) if are_sessions else _masking(listed(secrets))
+    if are_sessions and session is None and (new := files_not_loaded(target)):
+        warn(f"The next question will store {counted(new, 'new file')}. To forget those too, run `ccetl sync` first.")
     removal = forget(target, order, agree, warn)
     if removal is None:
         raise CcetlError("Nothing was removed.")

@@ -63,7 +63,7 @@ def _search(library: dict[str, View], word: str) -> list[View]:
 
 
 def _print_first(library: dict[str, View]) -> None:
-    groups = {title: [library[name] for name in names.split() if name in library] for title, names in _FIRST.items()}
+    groups = {title: [library[name] for name in names.split()] for title, names in _FIRST.items()}
     groups["Own"] = [view for view in library.values() if view.is_own]
     name_width = max(width_of(view.name) for members in groups.values() for view in members)
     for title, members in groups.items():

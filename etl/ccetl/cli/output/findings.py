@@ -15,7 +15,16 @@ if TYPE_CHECKING:
 
 
 def print_json(findings: "DataclassInstance") -> None:
-    say(to_json(asdict(findings)))
+    say(to_json(_in_billionths(asdict(findings))))
+
+
+def _in_billionths(value: object, name: str = "") -> object:
+    """No price has a digit past a billionth of a dollar."""
+    if isinstance(value, dict):
+        return {key: _in_billionths(item, str(key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_in_billionths(item, name) for item in value]
+    return round(value, 9) if isinstance(value, float) and name.endswith("_usd") else value
 
 
 def totals_in_words(totals: dict[str, Any]) -> str:

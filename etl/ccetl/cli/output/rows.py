@@ -53,7 +53,7 @@ def _cleaner(name: str, unit: str | None) -> Callable[[float], float] | None:
     """No price has a digit past a billionth of a dollar. A user's own sum of dollars only loses its noise."""
     if unit == "dollars":
         return lambda amount: without_noise(round(amount, 9))
-    return without_noise if unit or "usd" in name else None
+    return without_noise if unit or "usd" in name or "cost" in name else None
 
 
 def _print_json(names: Sequence[str], rows: Iterable[Row]) -> None:

@@ -72,6 +72,8 @@ def moment_of(
         if whole := _MONTH_OR_YEAR.fullmatch(text):
             month = whole[2] or whole[3]
             return _end_of("month" if month else "year", date(int(whole[1]), int(month or 1), 1), end)
+        if re.fullmatch(r"\d{4}-?[Ww]\d\d", text):
+            return _end_of("week", date.fromisoformat(text.upper()), end)
         if parts := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
             return date(*map(int, parts.groups()))
         return date.fromisoformat(text) if len(text) <= len("YYYY-MM-DD") else datetime.fromisoformat(text)

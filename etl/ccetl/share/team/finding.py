@@ -25,6 +25,7 @@ from ccetl.share.export.tables import TABLES
 
 DOWNLOADS = 8  # At a time.
 _MOST_NAMED = 10
+_LITTER = re.compile(r"\..*|desktop\.ini|thumbs\.db|.*\.tmp", re.IGNORECASE)
 _OURS = re.compile(r"ccetl[-_](export|staged|[0-9a-f]{16})|_data_dictionary|_dbt_sources|\.partial$")
 
 
@@ -76,7 +77,7 @@ def find_exports(place: Place, warn: Warn) -> list[Export]:
         warn(f"{name} has not finished its first export, or its first copy, so it is not in these totals.")
     if not exports:
         raise CcetlError(f"There is no export in {place}. Name a folder that `ccetl export` wrote, or one above it.")
-    return sorted(exports, key=lambda export: export.record.origin)
+    return sorted(exports, key=lambda export: export.record.part_name)  # It never changes, and breaks ties.
 
 
 def named(exports: list[Export]) -> str:
@@ -110,7 +111,7 @@ def _begun(listing: Collection[str], exports: Collection[str]) -> set[str]:
             table = next((depth for depth, step in enumerate(above) if step in TABLES), None)
             if table is not None or _OURS.search(name):
                 begun.add(prefixes[len(above) if table is None else table])
-            elif name and not name.startswith("."):
+            elif name and not _LITTER.fullmatch(name):
                 filled.update(prefixes)
     begun.discard("")
     # Empty folders count too, by the outermost. One that holds the user's own files is no export.
