@@ -74,6 +74,8 @@ def test_the_readers_prices_and_aliases_apply_to_all(home):
     assert ask(home, "report", "cost_by_model", "--warehouse", "none")[0][0][:2] == ("claude-sonnet-4-6", 5)
     printed = home.run("report", "--from", "team", "--warehouse", "none")
     assert ("$22.30 at each" in printed.out, "aliases of yours" in " ".join(printed.err.split())) == (True, True)
+    home.warehouse.prices.write_text(SHEET.format("housse", 1))
+    assert "Did you mean house?" in " ".join(ask(home, "report", "daily_usage")[1].split())
     home.warehouse.prices.write_text(SHEET.format("house", "x"))
     assert "not a number of dollars" in home.run("report", "daily_usage", "--from", "team", code=1).err
 

@@ -33,6 +33,7 @@ _REPLACED = [
     "_repositories",
     "source_freshness",
 ]
+_ABOUT_EXPORTS = ("exports", "outvoted_calls", "models")
 _WITH_REPOSITORIES = """
     select own.* replace (coalesce(named.repository, own.repository) as repository)
     from exported.{} as own left join _repositories as named on own.session_id = named.session_id"""
@@ -66,7 +67,7 @@ class ExportTables:
     ) -> None:
         self._exports, self._union_of, self._scope, self._warehouse = exports, union_of, scope, warehouse
         self._is_repriced = has_own_prices(warehouse)
-        self.names = [*SETTINGS_VIEWS, *(f"exported.{name}" for name in (*_REPLACED, "exports", "outvoted_calls"))]
+        self.names = [*SETTINGS_VIEWS, *(f"exported.{name}" for name in (*_REPLACED, *_ABOUT_EXPORTS))]
         self.names += [f"resolved.{table}" for table in cached_tables()]
         self.names += [f"stored.{table}" for table in (*STORED, "runs")]
         self.lacking: dict[tuple[str, str], list[Export]] = {}  # By table and column, of the tables read so far.
@@ -82,6 +83,8 @@ class ExportTables:
             raise NotExportedError("needs what exports leave out, such as text and log files. Ask a warehouse")
         if table == "exports":
             return self._listing()
+        if table == "models":
+            return f"select distinct canonical_model from {self._union('usage', in_period=True).copies}"
         if table == "outvoted_calls":
             return f"select call_id, source from {self._union('usage', in_period=True).outvoted}"
         return self._entity(table, in_period=True) if table in TABLES else self._adapted(table)
