@@ -46,3 +46,14 @@ create or replace macro _cache_totals(calls) as struct_pack(
     cache_write_tokens := _totals(calls).cache_write_tokens,
     unpriced_calls := _totals(calls).unpriced_calls
 );
+
+-- Of a table of tool calls. One that was refused or given up has no duration worth counting.
+create or replace macro _tool_totals(calls) as struct_pack(
+    calls := count(*),
+    errors := count(*) filter (where calls.outcome = 'error'),
+    denials := count(*) filter (where calls.outcome = 'denied'),
+    error_rate := count(*) filter (where calls.outcome = 'error')
+    / nullif(count(*) filter (where calls.outcome != 'no_result'), 0),
+    p50_ms := quantile_disc(calls.duration_ms, 0.5) filter (where calls.outcome in ('ok', 'error')),
+    p95_ms := quantile_disc(calls.duration_ms, 0.95) filter (where calls.outcome in ('ok', 'error'))
+);

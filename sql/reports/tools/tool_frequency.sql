@@ -6,14 +6,13 @@
 -- column calls: Calls, with or without a result.
 -- columns: errors, denials, error_rate, p50_ms, p95_ms
 
-select
-    tool_name,
-    count(*) as calls,
-    count(*) filter (where outcome = 'error') as errors,
-    count(*) filter (where outcome = 'denied') as denials,
-    errors / nullif(count(*) filter (where outcome != 'no_result'), 0) as error_rate,
-    quantile_disc(duration_ms, 0.5) filter (where outcome in ('ok', 'error')) as p50_ms,
-    quantile_disc(duration_ms, 0.95) filter (where outcome in ('ok', 'error')) as p95_ms
-from tool_calls
-group by tool_name
+with totals as (
+    select
+        tool_name,
+        unnest(_tool_totals(tool_calls))
+    from tool_calls
+    group by tool_name
+)
+
+select * from totals
 order by calls desc, tool_name asc

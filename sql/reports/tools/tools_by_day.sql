@@ -6,15 +6,14 @@
 -- column calls: Calls, with or without a result.
 -- columns: errors, denials, error_rate, p50_ms, p95_ms
 
-select
-    ts::date as day,
-    tool_name,
-    count(*) as calls,
-    count(*) filter (where outcome = 'error') as errors,
-    count(*) filter (where outcome = 'denied') as denials,
-    errors / nullif(count(*) filter (where outcome != 'no_result'), 0) as error_rate,
-    quantile_disc(duration_ms, 0.5) filter (where outcome in ('ok', 'error')) as p50_ms,
-    quantile_disc(duration_ms, 0.95) filter (where outcome in ('ok', 'error')) as p95_ms
-from tool_calls
-group by day, tool_name
+with totals as (
+    select
+        ts::date as day,
+        tool_name,
+        unnest(_tool_totals(tool_calls))
+    from tool_calls
+    group by day, tool_name
+)
+
+select * from totals
 order by day asc, calls desc, tool_name asc
