@@ -15,6 +15,7 @@ from ccetl.share.team.fetching import Fetcher
 from ccetl.store.folder import WarehouseFolder
 from exports import session, stamps
 from sample_logs import write_sample
+from shortcuts import export_only
 
 # These say whose copy a row is, or are shortened or hashed on the way out.
 MACHINES_OWN = {"source", "file_id", "project", "repository", "pull_request"}
@@ -134,7 +135,8 @@ def test_a_fork_on_another_machine_adds_only_what_is_new_and_the_overview_says_w
     assert "3 calls" in shell.communicate("select count(*) || ' calls' from usage;", timeout=100)[0]
 
 
-def test_an_export_by_the_first_release_is_refused_by_name_until_it_is_made_again(home):
+def test_an_export_by_the_first_release_is_refused_by_name_until_it_is_made_again(home, monkeypatch):
+    export_only(monkeypatch, "usage")
     export(home, "old", home.write(session("own")))
     path = home.root / "team/old/_ccetl_export.json"
     path.write_text(

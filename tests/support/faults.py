@@ -2,6 +2,7 @@
 
 import itertools
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -13,13 +14,19 @@ class Killed(BaseException):
 
 
 @contextmanager
-def dying_at(step):
-    """From that change to the disk on, none happens, as if the process had been killed."""
-    changes = itertools.count()
+def dying_at(step, drafts=None):
+    """From that change to the disk on, none happens, as if the process had been killed.
+
+    Changes that stay inside the folder `drafts` are not counted.
+    """
+    changes, is_dead = itertools.count(), False
 
     def failing(change):
         def attempt(*arguments):
-            if next(changes) >= step:
+            nonlocal is_dead
+            if not (drafts and all(path.is_relative_to(drafts) for path in arguments if isinstance(path, Path))):
+                is_dead = next(changes) >= step
+            if is_dead:
                 raise Killed
             return change(*arguments)
 

@@ -92,7 +92,7 @@ def test_a_kill_at_any_write_of_the_cache_leaves_the_old_rows_or_the_new(home):
     seen = []
     for step in itertools.count():
         try:
-            with dying_at(step):
+            with dying_at(step, drafts=home.warehouse.scratch):
                 update_cache(home.warehouse, None)
             break
         except Killed:
