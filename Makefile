@@ -9,6 +9,11 @@ PORT ?= 8088
 SLOW_CHECK := $(BIN)/pytest -o faulthandler_timeout=900
 # Scripts and benchmarks invent their logs with the tests' builders.
 SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
+# The tests open DuckDB a thousand times, and glibc would hand its memory back to the system after each.
+MALLOC := glibc.malloc
+KEEP_FREED_MEMORY := $(MALLOC).tcache_count=4000:$(MALLOC).trim_threshold=268435456:$(MALLOC).mmap_threshold=33554432:$(MALLOC).top_pad=16777216
+# Most installed modules are never imported, so pip compiles none, and Python keeps those that it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
@@ -16,7 +21,7 @@ LINTS := lint-sql lint-types lint-python lint-imports
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 test: lint
-	$(BIN)/pytest -n auto --dist loadfile
+	OPENBLAS_NUM_THREADS=1 GLIBC_TUNABLES=$(KEEP_FREED_MEMORY) $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(MAKE) --no-print-directory --jobs 4 $(LINTS)
@@ -108,5 +113,5 @@ $(BROWSER_READY): $(READY)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
 	touch $@

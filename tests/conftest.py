@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
 from xxhash import xxh3_64_hexdigest
@@ -28,6 +30,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 collect_garbage_rarely()
+
+TESTS = Path(__file__).parent
+
+
+def pytest_collection_modifyitems(items):
+    """The folders with the longest tests go first, so that the workers end together."""
+    slow = (TESTS, TESTS / "share", TESTS / "model/resolve")
+    items.sort(key=lambda item: item.path.parent not in slow)
 
 
 class Printed(NamedTuple):
@@ -163,9 +173,21 @@ def home(scratch_environment, capsys, monkeypatch, request, templates):
     """
     if not any(map(request.node.get_closest_marker, ("catalog", "resolving"))):
         resolve_when_asked(monkeypatch)
+    if not request.path.is_relative_to(TESTS / "sql/resolve"):
+        monkeypatch.setattr("ccetl.model.resolve.steps._AT_ONCE", 1)  # The other core has tests of its own to run.
+        monkeypatch.setattr("ccetl.model.resolve.workbench._FOR_LITTLE", hasty_planning())
     if not request.node.get_closest_marker("catalog"):
         monkeypatch.setattr("ccetl.model.query.catalog_views.install_views", lambda *arguments: ([], []))
     return Home(scratch_environment, capsys, templates)
+
+
+@cache
+def hasty_planning():
+    """For a few rows, optimizing a step takes longer than running it. The steps' own tests keep the real settings."""
+    with duckdb.connect() as connection:
+        optimizers = {name for (name,) in connection.execute("from duckdb_optimizers()").fetchall()}
+    spared = ", ".join(sorted(optimizers - {"unused_columns", "filter_pushdown"}))
+    return f"set threads = 1; set disabled_optimizers = '{spared}'"
 
 
 def resolve_when_asked(monkeypatch):
