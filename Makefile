@@ -12,16 +12,21 @@ SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
 # The tests open DuckDB a thousand times, and glibc would hand its memory back to the system after each.
 MALLOC := glibc.malloc
 KEEP_FREED_MEMORY := $(MALLOC).tcache_count=4000:$(MALLOC).trim_threshold=268435456:$(MALLOC).mmap_threshold=33554432:$(MALLOC).top_pad=16777216
-# Most installed modules are never imported, so pip compiles none, and Python keeps those that it compiles.
+# Most installed modules are never imported, so uv compiles none, and Python keeps those that it compiles.
 unexport PYTHONDONTWRITEBYTECODE
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test lint $(LINTS) browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
+.PHONY: test test-slow lint $(LINTS) browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
+PYTEST := OPENBLAS_NUM_THREADS=1 GLIBC_TUNABLES=$(KEEP_FREED_MEMORY) $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
+
 test: lint
-	OPENBLAS_NUM_THREADS=1 GLIBC_TUNABLES=$(KEEP_FREED_MEMORY) $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-slow: $(READY)
+	$(PYTEST) -m slow
 
 lint: $(READY)
 	$(MAKE) --no-print-directory --jobs 4 $(LINTS)
@@ -89,7 +94,6 @@ cron: $(READY)
 	$(BIN)/pytest tests/jobs/cron_check.py
 
 windows: $(READY)
-	$(BIN)/python -m pip install --quiet uv
 	PATH="$(CURDIR)/$(BIN):$$PATH" scripts/windows.sh $(ARGS)
 
 $(TOOLS)/spark/pyspark: | $(READY)
@@ -113,5 +117,6 @@ $(BROWSER_READY): $(READY)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python .venv --editable ".[dev]"
 	touch $@

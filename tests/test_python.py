@@ -25,6 +25,7 @@ def home(home):
 
 
 @pytest.mark.resolving
+@pytest.mark.slow
 def test_a_report_outlives_its_commit_and_a_connection_stays_on_its_own(home):
     warehouse = ccetl.Warehouse()
     with pytest.raises(ccetl.SyncError, match="nowhere") as failure:

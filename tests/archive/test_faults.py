@@ -109,6 +109,7 @@ def test_forget(home, no_views, monkeypatch):
     assert [name for name, _, _ in left] == ["kept.jsonl"]
 
 
+@pytest.mark.slow
 def test_a_rebuild_that_takes_in_a_backup_and_sets_a_stray_aside(home, no_views):
     backup = WarehouseFolder(home.root / "backup")
     sync(backup, [home.write(prompts("there"))])

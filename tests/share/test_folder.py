@@ -45,6 +45,7 @@ def test_only_what_changed_is_written_again_and_only_our_files_are_removed(home,
     assert list(out.glob("*/month=2026-05")) == [mine.parent]
 
 
+@pytest.mark.slow
 def test_a_view_stays_until_its_folder_or_its_file_is_deleted(home, out):
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "mine.sql").write_text("select text from messages")

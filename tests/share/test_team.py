@@ -46,6 +46,7 @@ def plain(value):
     return f"{value:.5e}" if isinstance(value, float) else value
 
 
+@pytest.mark.slow
 def test_every_view_over_exports_that_overlap_equals_the_one_over_all_the_logs(home):
     write_sample(home.projects.parent, sessions=3)
     running = Log("running")
@@ -86,6 +87,7 @@ def test_every_view_over_exports_that_overlap_equals_the_one_over_all_the_logs(h
     assert not (home.root / "nowhere").exists()
 
 
+@pytest.mark.slow
 def test_a_fork_on_another_machine_adds_only_what_is_new_and_the_overview_says_who_differs(home, monkeypatch):
     first = Log("first", at="2026-03-05T10:00:00")
     first.say("Prune")

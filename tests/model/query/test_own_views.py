@@ -20,6 +20,7 @@ def test_a_step_hides_a_view_only_where_it_is_in_scope(query, tables):
 
 
 @pytest.mark.catalog
+@pytest.mark.slow
 def test_own_views_and_tables_keep_names_that_shipped_steps_and_newer_views_have(home):
     home.warehouse.own_views.mkdir(parents=True)
     home.warehouse.sync_log.touch()

@@ -63,6 +63,7 @@ def test_neither_the_cutting_nor_the_order_of_loads_nor_a_kill_changes_a_row(hom
     assert home.run("report", "cost_by_branch", "--format", "csv", "--warehouse", home.warehouse.root).out == spent
 
 
+@pytest.mark.slow
 def test_each_file_resolved_in_a_round_of_its_own_finds_all_its_relatives_and_no_stranger(home, monkeypatch):
     for name, data in tangled_files().items():
         put(home, name, data)
