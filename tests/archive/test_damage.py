@@ -98,6 +98,27 @@ def test_a_garbled_marker_keeps_no_new_log_out(home):
     assert home.loaded_sessions() == ["new", "old"]
 
 
+@pytest.mark.parametrize("name", ["generation.json", "generation.spare.json"])
+def test_a_garbled_list_of_the_forgotten_keeps_no_new_log_out_and_lets_nothing_back(home, name):
+    home.sync(chat("old"), chat("gone"))
+    home.run("forget", "--session", "gone", "--yes")
+    path = home.warehouse.generation().root / name
+    sound = path.read_bytes()
+    path.write_bytes(sound.replace(b":", b";"))
+    home.write(chat("new"))
+    assert "has been written again" in home.run("sync").err
+    assert (home.loaded_sessions(), path.read_bytes()) == (["new", "old"], sound)
+
+
+def test_a_flipped_bit_in_a_forgotten_id_lets_nothing_back(home):
+    home.sync(chat("old"), chat("gone"))
+    home.run("forget", "--session", "gone", "--yes")
+    path = home.warehouse.generation().root / "generation.json"
+    path.write_bytes(path.read_bytes().replace(b"gone", b"gona"))
+    home.sync(chat("new"))
+    assert home.loaded_sessions() == ["new", "old"]
+
+
 def test_no_answer_comes_from_a_part_with_a_flipped_bit(home):
     home.sync(chat())
     home.resolve()

@@ -1,3 +1,5 @@
+import shutil
+
 import duckdb
 import pytest
 
@@ -40,12 +42,24 @@ def test_rebuild_mends_what_is_only_derived(home, generation, damage, words):
     assert home.sync().bytes == 0
 
 
-def test_a_lost_marker_stops_syncs_and_queries_and_nothing_is_deleted(home, generation):
+def test_a_lost_marker_stops_queries_until_a_sync_mends_it_and_nothing_is_deleted(home, generation):
     generation.marker(BATCH).unlink()
     before = contents(generation.root)
-    for command in (["sync"], ["sql", "from usage"]):
-        assert "ccetl verify" in home.run(*command, code=1).err
-    assert contents(generation.root) == before
+    assert "ccetl verify" in home.run("sql", "from usage", code=1).err
+    home.write(chat("new"))
+    assert "is being rebuilt" in home.run("sync").err
+    assert home.column("select count(*) from usage group by session_id order by session_id") == [2, 3]
+    assert [contents(folder) for folder in home.warehouse.aside_folders()] == [before]
+    home.run("verify")
+
+
+def test_a_lost_batch_fails_the_sync_that_finds_it_and_keeps_no_new_log_out(home, generation):
+    for path in generation.paths_of([BATCH]):
+        path.unlink()
+    shutil.rmtree(home.projects)
+    home.write(chat("new"))
+    assert "is missing, marker and parts" in home.run("sync", code=1).err
+    assert "new" in home.loaded_sessions()
 
 
 @pytest.mark.parametrize("damage", [wreck_the_text, lambda path: path.unlink()])

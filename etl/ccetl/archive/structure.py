@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ccetl.base.errors import DamageError
+from ccetl.store import charter
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch, Generation, widest
 from ccetl.store.strays import strays_of
@@ -12,7 +13,7 @@ WAY_BACK = "Run `ccetl rebuild` to take it in."
 
 def structural_damage(generation: Generation, *, is_thorough: bool = True) -> Iterator[str]:
     """What is missing or altered. The quick check goes by the sizes of the parts, and reads none."""
-    if not generation.has_charter:
+    if generation.root / charter.FILE_NAME in generation.lost_copies:
         yield generation.lost_charter
     live = widest(generation.marked_batches())
     for gap in generation.gaps(live):

@@ -10,7 +10,7 @@ from ccetl.base.errors import DamageError, Warn, message_of
 from ccetl.formats.registry import usual_places
 from ccetl.jobs.loading import Load, OnProgress, Summary
 from ccetl.jobs.sources import give_label, home_of, sources_in_force, watch_usual_places
-from ccetl.jobs.upkeep import finish_writing, prepare_for_writing, remade
+from ccetl.jobs.upkeep import close_gaps, finish_writing, prepare_for_writing, remade
 from ccetl.model.resolve.news import News
 from ccetl.store.default_place import risks_of
 from ccetl.store.folder import WarehouseFolder
@@ -39,6 +39,7 @@ def sync(
     record, load = SyncRecord(datetime.now(UTC)), None
     try:
         with warehouse.lock(warn):
+            losses = close_gaps(warehouse, warn)
             generation = prepare_for_writing(warehouse, warn)
             places, are_named = sources_in_force(paths, warehouse), bool(paths or warehouse.config().sources)
             warehouse.remember(home=home_of(warehouse))
@@ -53,6 +54,7 @@ def sync(
                 except DamageError as error:  # Of a marker, whose cursors `stored.files` has too.
                     warn(f"{error.what}, so the warehouse is being rebuilt.")
                     load.run(remade(warehouse, warn), on_progress, jobs)
+            load.summary.errors += losses
             _finish(warehouse, load, warn)
         afterwards(load.summary)
         record.error = " ".join(load.summary.errors) or None

@@ -14,7 +14,7 @@ from ccetl.store import disk
 from ccetl.store.charter import Forgotten
 from ccetl.store.compaction import compact, delete_replaced, small_stretches
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import FORMAT, Generation
+from ccetl.store.generation import FORMAT, Generation, widest
 
 if TYPE_CHECKING:
     from ccetl.archive.holdings import Holding
@@ -41,11 +41,32 @@ def prepare_for_writing(warehouse: WarehouseFolder, warn: Warn) -> Generation:
     if generation.format < FORMAT:
         warn(f"Upgrading the warehouse from format {generation.format} to {FORMAT}.")
         return remade(warehouse, warn)
+    for path in generation.lost_copies:
+        generation.charter.write(generation.root)
+        warn(f"{path} was missing or unreadable, and has been written again from its copy.")
+        generation = warehouse.generation()
     if foreign := delete_replaced(warehouse, generation):
         warn(f"Some batches are not the ones that were merged under their names. They are in {foreign}. {WAY_BACK}")
     if aside:
         _adopt_unmarked(warehouse, generation, aside, warn)
     return generation
+
+
+def close_gaps(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
+    """Rebuilds if a marker is missing, and returns the losses. It may be on its way from elsewhere, so nothing goes."""
+    if not warehouse.generation_folders():
+        return []
+    damaged, losses = warehouse.generation(), list[str]()
+    if gaps := damaged.gaps(widest(damaged.marked_batches())):
+        from ccetl.archive.holdings import Holding
+        from ccetl.archive.proof import holds_more
+
+        warn(f"The marker of batch {gaps[0].name} is missing, so the warehouse is being rebuilt.")
+        clear_the_way(warehouse)
+        if not holds_more(Holding(damaged.root), remade(warehouse, losses.append)):
+            disk.rename(damaged.root, aside := warehouse.new_aside_folder())
+            warn(f"What it was made from is in {aside}, until `ccetl rebuild` clears that.")
+    return losses
 
 
 def remade(warehouse: WarehouseFolder, warn: Warn, into: WarehouseFolder | None = None) -> Generation:

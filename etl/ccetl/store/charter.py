@@ -17,6 +17,8 @@ from ccetl.store.masks import Mask, Masks
 from ccetl.store.shapes import has_shape
 
 FILE_NAME = "generation.json"
+# Nothing else says what was forgotten, and without that no log can be loaded.
+COPIES = FILE_NAME, "generation.spare.json"
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -94,7 +96,13 @@ class Charter(NamedTuple):
         masks = [list(mask) for mask in gone.masks.in_order]
         tombstones = {name: masks if name == "masks" else sorted(values) for name, values in vars(gone).items()}
         saved = {"format": self.format, "forgotten": tombstones, "lineage": self.lineage}
-        disk.overwrite(folder / FILE_NAME, orjson.dumps(saved))
+        for name in COPIES:
+            disk.overwrite(folder / name, orjson.dumps(saved))
+
+
+def agreed(copies: list[Charter]) -> Charter | None:
+    """A flipped bit can turn one id into another, so what either copy has forgotten stays so."""
+    return copies[0]._replace(forgotten=copies[0].forgotten | copies[-1].forgotten) if copies else None
 
 
 def read_charter(path: Path, newest_format: int) -> Charter | None:

@@ -82,7 +82,9 @@ class Staged:
 class Generation:
     def __init__(self, root: Path, known_last: int = 0) -> None:
         """`known_last` is a batch number that is known to have been committed, which shows a lost last marker."""
-        saved = charter.read_charter(root / charter.FILE_NAME, FORMAT)
+        copies = {root / name: charter.read_charter(root / name, FORMAT) for name in charter.COPIES}
+        saved = charter.agreed([copy for copy in copies.values() if copy])
+        self.lost_copies = [path for path, copy in copies.items() if copy is None]
         self.root, self.has_charter, self.charter = root, saved is not None, saved or Charter(FORMAT)
         self.format, self.forgotten = self.charter.format, self.charter.forgotten
         self._known_last = max(known_last, self.charter.lineage["last_batch"] if self.charter.lineage else 0)

@@ -33,7 +33,7 @@ def files_under(root: Path) -> list[Path]:
 def strays_of(generation: Generation) -> list[Path]:
     paths = files_under(generation.root)  # First, so that a batch that is committed meanwhile is among the expected.
     tables = dict.fromkeys(generation.batches_with_parts(), frozenset(TABLES))
-    expected = {generation.root / charter.FILE_NAME}
+    expected = {generation.root / name for name in charter.COPIES}
     for batch in generation.marked_batches():
         expected.add(generation.marker(batch))
         with suppress(DamageError, FileNotFoundError):
