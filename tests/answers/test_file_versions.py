@@ -101,3 +101,26 @@ def test_nothing_is_guessed_overwritten_or_written_elsewhere(edited, tmp_path):
     (tmp_path / "to/new.py").write_text("Mine")
     assert "exists and differs" in refused("new.py")
     assert (tmp_path / "to/new.py").read_text() == "Mine"
+
+
+def test_of_two_paths_in_a_patch_that_end_alike_the_right_one_is_written(home):
+    rollout = Rollout(cwd="/work/shop")
+    rollout.ask("Go")
+    patch = "*** Add File: README.md\n+Outer\n*** Add File: shop/README.md\n+Inner\n*** End"
+    rollout.item("custom_tool_call", call_id="p1", name="apply_patch", input=patch)
+    rollout.output("p1", "Success")
+    rollout.write(home.projects)
+    home.sync()
+    assert restored(home, home.root / "outer", "/work/shop/README.md")[0] == "Outer\n"
+    assert restored(home, home.root / "inner", "/work/shop/shop/README.md")[0] == "Inner\n"
+
+
+def test_the_newest_state_is_loaded_first(home, monkeypatch):
+    monkeypatch.delenv("CCETL_NO_SYNC", raising=False)
+    log = Log()
+    edit(log, "e1", "/shop/cart.py", "0", "0", "1")
+    home.sync(log)
+    edit(log, "e2", "/shop/cart.py", "1", "1", "2")
+    home.write(log)
+    assert restored(home, home.root / "stored", "cart.py", "--no-sync")[0] == "1"
+    assert restored(home, home.root / "newest", "cart.py")[0] == "2"

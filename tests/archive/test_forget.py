@@ -180,3 +180,32 @@ def test_a_codex_subagent_that_comes_later_stays_out_at_any_depth(home):
         rollout.write(home.projects)
     home.sync(chat("kept"))
     assert names(home) == ["kept.jsonl"]
+
+
+def test_a_subagent_that_came_before_its_link_to_a_forgotten_session_is_named(home):
+    main = Rollout()
+    child = main.subagent()
+    grandchild = child.subagent(depth=2)
+    for rollout in (main, child, grandchild):
+        rollout.ask("Go")
+    main.write(home.projects)
+    home.sync()
+    home.run("forget", "--session", main.id, "--yes")
+    grandchild.write(home.projects)
+    home.sync()
+    child.write(home.projects)
+    assert f"`ccetl forget --session {child.id}`" in home.run("sync", code=1).err
+    home.run("forget", "--session", child.id, "--yes")
+    assert names(home) == []
+
+
+def test_a_copy_that_codex_imported_is_named(home):
+    log, imported, other = Log(), Rollout(), Rollout()
+    log.say("Plan the takeover")
+    for rollout, prompt in ((imported, "Plan the takeover"), (other, "Prune the pears")):
+        rollout.event("task_started", turn_id="external-import-turn-1")
+        rollout.event("user_message", message=prompt)
+        rollout.write(home.projects)
+    home.sync(log)
+    printed = home.run("forget", "--session", "s1", "--yes").out
+    assert (imported.id in printed, other.id in printed) == (True, False)

@@ -127,6 +127,20 @@ def test_a_key_that_is_half_written_when_it_is_loaded_is_masked_all_the_same(hom
     assert stored_files(home.warehouse) == [("s1.jsonl", 1, whole.replace(KEY.encode(), STARS.encode()))]
 
 
+def test_a_key_that_is_cut_after_it_was_forgotten_is_masked_and_its_like_is_not(home):
+    log = leaky()
+    home.sync(log)
+    forget_text(home, KEY)
+    forget_text(home, "/home/ada/clients/acme/takeover")
+    lengths, kept = (20, 39, 40, 77, len(KEY) - 1), [KEY[:50] + KEY[:49:-1], KEY[:19], "/home/ada/clients/acme/shop"]
+    for text in [*(KEY[:length] + end for length in lengths for end in ("", "...", "…")), *kept]:
+        log.add("last-prompt", lastPrompt=text)
+    home.sync(log)
+    ((_, _, data),) = stored_files(home.warehouse)
+    prompts = [record["lastPrompt"] for record in map(json.loads, data.splitlines()) if "lastPrompt" in record]
+    assert prompts == [*("*" * length + end for length in lengths for end in ("", "...", "…")), *kept]
+
+
 def test_a_private_key_goes_with_its_lines_numbered_too(home):
     log = Log()
     log.say(PRIVATE_KEY)
@@ -164,7 +178,7 @@ def test_text_that_the_figures_rest_on_is_refused(home):
 @pytest.mark.parametrize("others", [0, 9])
 def test_a_file_is_masked_alike_however_it_is_cut(others):
     chance, file = random.Random(1), Cursor(1, "", "a.jsonl", "", True, None)
-    masks = Masks((Mask.of(b"abababc"), Mask.of(b"nabab*"), Mask.of(b"cabcab\\n")))
+    masks = Masks((Mask.of(b"abababc"), Mask.of(b"nabab*"), Mask.of(b"cabcab\\n"), Mask.of(b"ababab", 11)))
     few, masks = masks, masks | Masks(tuple(Mask.of(b"babab%d!" % number) for number in range(others)))
     data = b"".join(chance.choices([b"ab", b"abab", b"c", b"\\n", b"\\\\", b'"'], k=4000))
     whole = masks.over(data, file, is_end=True)
@@ -213,3 +227,12 @@ def test_text_for_others_is_masked_before_it_is_cut_or_rewritten(home, monkeypat
 
     home.run("export", "plain")
     assert f"write them again:\n  {out}\n  {out / 'page.html'}\nMasked" in forget_text(home, KEY).out
+
+
+def test_a_title_that_another_sessions_log_holds_is_masked(home):
+    titled, other = chat("titled"), chat("other")
+    other.add("summary", summary=f"Use {KEY}", leafUuid=titled.records[-1]["uuid"])
+    home.sync(titled, other, chat("apart"))
+    printed = home.run("show", "titled", "--format", "markdown")
+    assert ("Use \\[secret\\]" in printed.out, "Masked 1 secret." in printed.err) == (True, True)
+    assert "No secret was found" in home.run("show", "apart", "--format", "markdown").err

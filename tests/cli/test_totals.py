@@ -1,6 +1,7 @@
 """`report --by`, and what every table of costs says of itself."""
 
 import json
+import re
 from datetime import date, datetime
 
 import pytest
@@ -95,6 +96,7 @@ def test_each_view_that_sums_cost_counts_its_lower_bounds():
         (["sql", "select timestamp from usage"], 1, "Did you mean usage.ts?"),
         (["sql", "select t.is_error from tool_calls as t"], 1, "Did you mean tool_calls.outcome?"),
         (["sql", "select type from messages"], 1, "Did you mean messages.kind?"),
+        (["sql", "select branch from sessions"], 1, "Did you mean usage.git_branch?"),
         (["sql", "select cost_usd from tool_calls"], 1, "There is one in"),
     ],
 )
@@ -140,3 +142,18 @@ def test_the_list_of_views_is_short_and_can_be_searched(home):
     found = json.loads(home.run("views", "Window_Tokens", "--format", "json").out)
     assert "compaction_what_if" in [view["name"] for view in found]
     assert "usage" not in [view["name"] for view in found]
+
+
+def test_a_sum_of_dollars_has_no_noise_under_any_name(spent):
+    query = "select max(0 * cost_usd + 0.1::double) + 0.2::double as total from usage"
+    assert spent.run("sql", query, "--format", "csv").out == "total\n0.3\n"
+
+
+def test_every_command_that_states_a_cost_says_when_it_is_a_lower_bound(home):
+    log = Log()
+    log.say("Go")
+    agent = log.subagent("a1")
+    agent.respond("m1", stop=None)
+    home.sync(log, agent)
+    for command in (["explain"], ["explain", "s1"], ["advise"], ["show", "s1"], ["subagents"]):
+        assert re.search(r"at least <?\$", home.run(*command).out, re.IGNORECASE), command

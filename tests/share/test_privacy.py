@@ -292,3 +292,14 @@ def test_filters_give_away_no_path_or_host_and_still_apply_at_night(home):
     assert files_holding(out, "hidden") == []
     refusal = home.run("export", out, code=1).err
     assert "--project /home/hidden/shop --source hidden-laptop, and this export has no filters" in refusal
+
+
+def test_a_model_in_three_parts_leaves_only_under_a_routers_name(home, monkeypatch):
+    export_only(monkeypatch, "usage")
+    log = Log()
+    log.respond("m1", model="home/ada/tuned.gguf")
+    log.respond("m2", model="openrouter/qwen/qwen3")
+    home.sync(log)
+    home.run("export", "out")
+    routed, path = sorted(model for (model,) in rows(home.root / "out", "usage", "model"))
+    assert (routed, path[:6]) == ("openrouter/qwen/qwen3", "other-")

@@ -36,7 +36,7 @@ FromOption = Annotated[
     str | None,
     Option("--from", metavar="EXPORTS", help="Read a folder or bucket of exports, in place of the warehouse."),
 ]
-_NoSyncOption = Annotated[
+NoSyncOption = Annotated[
     bool, Option("--no-sync", envvar="CCETL_NO_SYNC", help="Answer from what is stored, and load nothing first.")
 ]
 FormatOption = Annotated[Format, Option("--format", case_sensitive=False, help="How to print the rows.")]
@@ -99,18 +99,22 @@ def with_filters(command: Command) -> Command:
     return _with_parameters(gathering, signature(command).replace(parameters=parameters))
 
 
+def load_new(root: Path | None) -> None:
+    from ccetl.jobs.catching_up import catch_up
+
+    with progress_bar("Loading") as on_progress:
+        catch_up(WarehouseFolder.at(root), warn, note, on_progress)
+
+
 def loading_first(command: Command) -> Command:
     """Makes a command a question: it loads what is new before it runs, unless it reads exports or gets --no-sync."""
     own = signature(command)
-    flag = Parameter("no_sync", Parameter.KEYWORD_ONLY, default=False, annotation=_NoSyncOption)
+    flag = Parameter("no_sync", Parameter.KEYWORD_ONLY, default=False, annotation=NoSyncOption)
 
     @wraps(command)
     def asking(*, no_sync: bool, **given: Any) -> None:
         if not no_sync and given.get("exports") is None:
-            from ccetl.jobs.catching_up import catch_up
-
-            with progress_bar("Loading") as on_progress:
-                catch_up(WarehouseFolder.at(given["warehouse"]), warn, note, on_progress)
+            load_new(given["warehouse"])
         command(**given)
 
     return _with_parameters(asking, own.replace(parameters=[*own.parameters.values(), flag]))

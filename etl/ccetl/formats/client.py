@@ -152,9 +152,9 @@ class Client(ABC):
     def opening_of(self, record: Record) -> Opening:
         """The session and working directory that a record names."""
 
-    def file_states(self, record: Record, path: str) -> FileStates:
-        """What the record that a note on a file points to shows of that file."""
-        return FileStates()
+    def file_states(self, record: Record, path: str) -> list[FileStates]:
+        """What the record that a note on a file points to may show of that file. The note's key tells which."""
+        return []
 
     def diff_of(self, arguments: Record, before: str | None) -> str | None:
         """What a call that edits files asks for, as a diff. `before` is the file that it overwrote, if known."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 _LISTED_ID = re.compile(
     r"""(?:.*/)? (?:[a-z-]+\.)* (?:databricks-)?  # An ARN's or router's path; Bedrock's region and vendor.
         (?P<name> (?:claude-|gpt-\d|codex-) .*? )
-        (?:-0)? (?:-\d{8}|-\d{4}-\d\d-\d\d)? (?:-v\d+(?::\d+)?|-\d:\d)?
+        (?:-0)? (?:-\d{8}|-\d{4}-\d\d-\d\d)? (?:-v\d+(?::\d+)?(?::\d+k)?|-\d:\d)?
         (?:[-:]thinking|:beta)?                   # A gateway's variants, at the same price.
         (?:@.*)? (?:\[\w+\])?""",
     re.VERBOSE,

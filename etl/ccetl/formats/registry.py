@@ -49,6 +49,12 @@ def shares_in(path: str) -> dict[str, Share] | None:
     return None
 
 
+def on_disk_at(path: str) -> str:
+    """The file that holds the bytes of a stored path."""
+    whole = path.rpartition("#")[0]
+    return whole if whole.rpartition("/")[2] in _SHARERS else path
+
+
 def share_at(path: str) -> bytes | None:
     """The bytes of a path that `shares_in` gave. None for any other."""
     whole, _, session_id = path.rpartition("#")

@@ -116,6 +116,10 @@ class Load:
             self.summary.errors.append(str(DamageError(damage)))
         if stored := excluded_files(self._exclude, cursors):
             self._warn(f"{counted(len(stored), 'file')} of excluded projects were stored before. See `ccetl forget`.")
+        self.summary.errors += [
+            f"A stored subagent turns out to be of a forgotten session. Run `ccetl forget --session {name}`."
+            for name in sorted(plan.forgotten_late)
+        ]
         self._skipped = skipped if is_settled else None
 
     def settle(self, generation: Generation) -> None:

@@ -11,6 +11,8 @@ from typing import BinaryIO, NamedTuple
 from ccetl.store.cursor import Cursor
 
 SHORTEST = 6
+TOKEN_CHARS = r"A-Za-z0-9_+/=.\-"
+_REST_OF_A_TOKEN = re.compile(rf"(?:(?!\.\.)[{TOKEN_CHARS}])*".encode())  # Dots can mark where it was cut.
 _HALVES = bytes(b"0123456789abcdef"[byte & 15] for byte in range(256))
 _FEW_OPENINGS = 6  # Up to this many, a search for each is the quicker way.
 _CONTEXT = 256  # How far back the rules for JSON look.
@@ -24,17 +26,23 @@ class Mask(NamedTuple):
 
     opening: str
     length: int
-    covered: int  # A copy that was cut short is known by the byte after it too, and that byte stays.
+    cut_before: int  # If the text is a key's start, it stands for a token that begins so and is shorter than this.
     salt: str
     digest: str
 
     @classmethod
-    def of(cls, spelling: bytes, covered: int | None = None) -> "Mask":
+    def of(cls, spelling: bytes, cut_before: int = 0) -> "Mask":
         opening, salt = spelling[:SHORTEST].translate(_HALVES).decode(), secrets.token_hex(16)
-        return cls(opening, len(spelling), covered or len(spelling), salt, _digest(spelling, salt))
+        return cls(opening, len(spelling), cut_before, salt, _digest(spelling, salt))
 
-    def fits(self, data: bytearray, start: int) -> bool:
-        return _digest(data[start : start + self.length], self.salt) == self.digest
+    def end_of_copy(self, data: bytearray, start: int) -> int | None:
+        end = start + self.length
+        if _digest(data[start:end], self.salt) != self.digest:
+            return None
+        if not self.cut_before:
+            return end
+        rest = _REST_OF_A_TOKEN.match(data, end, start + self.cut_before + 1)
+        return rest.end() if rest and rest.end() < start + self.cut_before else None
 
 
 @dataclass(frozen=True)
@@ -80,9 +88,9 @@ class Masks:
 
         note(_candidates(data.translate(_HALVES), {mask.opening for mask in self.in_order}))
         for mask in self.in_order:
-            spans = [(at, at + mask.covered) for at in starts[mask.opening] if mask.fits(masked, at)]
+            spans = [(at, end) for at in starts[mask.opening] if (end := mask.end_of_copy(masked, at))]
             if is_end and file and file.is_log:
-                spans += [(at, len(data)) for at in starts[mask.opening] if len(data) - at < mask.covered]
+                spans += [(at, len(data)) for at in starts[mask.opening] if len(data) - at < mask.length]
             for start, end in [span for span in spans if not is_json or _is_in_a_string(masked, *span)]:
                 masked[start:end] = b"*" * (end - start)
                 note(range(max(start - SHORTEST, 0), start))  # A later text can run into these stars.

@@ -45,14 +45,25 @@ contents as (
     group by all
 ),
 
+-- Codex keeps a thread's name after its rollout has gone.
+names as (
+    select
+        file_id,
+        max(ts) as named_at
+    from stored.notes
+    where kind = 'thread_name'
+    group by all
+),
+
 summed as (
     select
         members.session_id,
         arg_min(contents.project, contents.position) as project,
-        max(contents.last_ts) as ended_at,
+        coalesce(max(contents.last_ts), max(names.named_at)) as ended_at,
         list(members.file_id) as file_ids
     from members
     left join contents on members.file_id = contents.file_id
+    left join names on members.file_id = names.file_id
     where members.session_id is not null
     group by all
 )

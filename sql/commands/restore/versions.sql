@@ -7,6 +7,8 @@ with spelt as (
         case when is_windows then lower(replace(path, '\', '/')) else path end as plain_path,
         case when is_windows then lower(replace($path, '\', '/')) else $path end as wanted
     from file_versions
+    inner join (select tool_call_id, path, state, text_key from resolved.file_states) as keyed
+        using (tool_call_id, path, state) -- noqa: ST07
 )
 
 select

@@ -5,6 +5,7 @@ select
     states.path,
     states.state,
     states.client,
+    states.text_key,
     states.text_file_id as file_id,
     states.text_offset as byte_offset
 from resolved.file_states as states

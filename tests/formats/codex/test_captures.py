@@ -16,6 +16,7 @@ def test_runs_count_their_own_part_of_the_total_until_a_rollout_outweighs_them(h
         "first": first,
         "copy": first,
         "resumed": second,
+        "both": first + second,
         "joined": captured_run("t2", usage(5), patch) + captured_run("t2", usage(12, output=21), done),
         "anew": captured_run("t4", usage(9)) + captured_run("t4", usage(8, output=30)),
         "failed": captured_run("t3", None, listing),

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from builders import jsonl
@@ -54,3 +56,12 @@ def test_the_names_of_an_excluded_project_are_not_stored(home, codex):
     (home.warehouse.root / "config.toml").write_text('exclude = ["/work/secret"]')
     home.run("sync", codex)
     assert (holds(home, "Pears"), holds(home, "Quince")) == (True, False)
+
+
+def test_forget_names_the_index_and_dates_a_name_that_has_no_rollout(home, codex, monkeypatch):
+    threads(codex)
+    home.run("sync", codex)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Quince jam")))
+    assert f"  {(codex / 'session_index.jsonl').as_posix()}\n" in home.run("forget", "--text", "--yes").out
+    home.run("forget", "--before", "2026-06-02", "--yes")
+    assert not holds(home, "No rollout")

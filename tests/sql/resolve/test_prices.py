@@ -78,6 +78,7 @@ def test_the_shipped_sheet_is_the_published_prices_and_their_stated_multiples():
         ("claude-opus-5-5-fast", "claude-opus-5-5", None),
         ("claude-3-5-sonnet-latest", "claude-3-5-sonnet", None),
         ("openai/gpt-5.5", "gpt-5.5", None),
+        ("anthropic.claude-sonnet-4-5-20250929-v1:0:200k", "claude-sonnet-4-5", "regional"),
         ("azure/gpt-5.4-mini-2026-03-17", "gpt-5.4-mini", None),
         ("openai.gpt-5.4", "gpt-5.4", "regional"),
         ("databricks-gpt-5-2", "gpt-5.2", None),

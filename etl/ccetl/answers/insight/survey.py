@@ -84,9 +84,10 @@ def remarks_on(totals: Row, left_out: list[str]) -> list[str]:
         remarks.append(
             f"No dollar figure includes {counted(totals['unpriced_calls'], 'call')} with no price: {models}."
         )
-    if (more := totals["unlogged_output_usd"]) >= 0.005:
-        calls = counted(totals["lower_bound_calls"], "call")
-        remarks.append(f"Output is logged only in part for {calls}, which cost an estimated ${more:,.2f} more.")
+    if totals["lower_bound_calls"]:
+        more = totals["unlogged_output_usd"]
+        estimate = f", which cost an estimated ${more:,.2f} more" if more >= 0.005 else ""
+        remarks.append(f"Output is logged only in part for {counted(totals['lower_bound_calls'], 'call')}{estimate}.")
     if totals["unlogged_subagents"]:
         remarks.append(f"No figure includes {counted(totals['unlogged_subagents'], 'subagent')} that left no log.")
     if left_out:

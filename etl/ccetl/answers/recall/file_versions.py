@@ -8,10 +8,11 @@ from ccetl.base.errors import CcetlError, UsageError
 from ccetl.base.sql_files import sql_text
 from ccetl.formats.fields import record_in
 from ccetl.formats.registry import client_named
+from ccetl.formats.rows import key_of
 from ccetl.model.query.database import Database
 from ccetl.model.query.filters import moment_of, project_named, require_utf8
 
-Version = dict[str, Any]  # A row of the view `file_versions`.
+Version = dict[str, Any]  # A row of the view `file_versions`, with the key of its text.
 _PLACE = {"file_ids": "file_id", "offsets": "byte_offset"}
 _PATHS_NAMED = 20
 
@@ -51,7 +52,11 @@ def texts_of(database: Database, versions: Sequence[Version]) -> list[str | None
     for version in versions:
         record = record_in(records[version["file_id"], version["byte_offset"]])
         states = client_named(version["client"]).file_states(record, version["path"])
-        texts.append(states.before if version["state"] == "before" else states.after)
+        shown = [state.before if version["state"] == "before" else state.after for state in states]
+        fitting = (
+            text for text in shown if len(shown) == 1 or (text is not None and key_of(text) == version["text_key"])
+        )
+        texts.append(next(fitting, None))
     return texts
 
 

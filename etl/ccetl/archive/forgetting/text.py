@@ -1,12 +1,13 @@
 """The masks that take a secret, or any text, out of every stored file."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ccetl.archive.forgetting.removal import Removal
 from ccetl.archive.masking import files_holding
 from ccetl.archive.secrets.search import find_secrets
-from ccetl.archive.secrets.spellings import SHORTEST_CUT, can_be_cut, cut_copies, spellings
+from ccetl.archive.secrets.spellings import SHORTEST_CUT, can_be_cut, spellings
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import CcetlError, UsageError
 from ccetl.base.sql_files import sql_text
@@ -18,6 +19,8 @@ from ccetl.store.generation import Generation
 from ccetl.store.masks import SHORTEST, Mask, Masks
 
 LONGEST = 64 << 10
+# No path, and with a long run of letters and digits. Other texts that begin alike are other texts.
+_LIKE_A_KEY = re.compile(r"(?![/.])\S*?(?=[A-Za-z]{0,11}\d)[A-Za-z\d]{12}")
 _COUNTED_TABLES = ("events", "threads", "calls", "user_lines", "tool_uses", "tool_results")
 
 
@@ -30,7 +33,8 @@ class FoundSecrets:
         for secret_id in self.secret_ids:
             if secret_id not in found:
                 raise CcetlError(f"No stored secret has the id {secret_id}. `ccetl secrets` lists those that are left.")
-        return _plan([text for secret_id in self.secret_ids for text in found[secret_id].texts], stored)
+        texts = [text for secret_id in self.secret_ids for text in found[secret_id].texts]
+        return _plan(texts, stored, are_keys=True)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Text:
             raise UsageError(f"The text must have from {SHORTEST} to {LONGEST:,} bytes. Nothing was changed.")
 
     def plan(self, warehouse: WarehouseFolder, stored: StoredBytes) -> Removal:
-        return _plan([self.text], stored)
+        return _plan([self.text], stored, are_keys=_LIKE_A_KEY.match(self.text) is not None)
 
 
 def check_counts(old: Generation, new: Generation, warehouse: WarehouseFolder) -> None:
@@ -54,21 +58,22 @@ def check_counts(old: Generation, new: Generation, warehouse: WarehouseFolder) -
         )
 
 
-def _plan(texts: list[str], stored: StoredBytes) -> Removal:
+def _plan(texts: list[str], stored: StoredBytes, *, are_keys: bool) -> Removal:
     earlier = stored.generation.forgotten.masks
     # What is masked already is looked for as it is stored.
     forms = [form for spelling in spellings(texts) if len(form := earlier.over(spelling).lstrip(b"*")) >= SHORTEST]
-    keys = [form for form in forms if can_be_cut(form)]
-    windows = stored.windows(stored.cursors, max(map(len, keys))) if keys else ()
-    openings = Masks(tuple(Mask.of(key[:SHORTEST_CUT]) for key in keys))
-    suspects = (data for _, _, data in windows if openings.over(data) != data)
-    cuts = {cut for data in suspects for key in keys for cut in cut_copies(key, data)}
-    cut_masks = (Mask.of(cut, len(cut) - 1) for cut in sorted(cuts, key=len, reverse=True))
-    masks = Masks((*map(Mask.of, forms), *cut_masks))
+    starts = (mask for form in forms if are_keys and can_be_cut(form) for mask in _starts_of(form))
+    masks = Masks((*map(Mask.of, forms), *starts))
     files = [stored.cursors[file_id] for file_id in files_holding(stored, stored.cursors, masks)]
     stored.check()
     named = [file for file in stored.cursors.values() if masks.over_text(file.path) != file.path]
     return Removal(Forgotten(masks=masks), sorted(files, key=lambda file: file.path), mentions=named)
+
+
+def _starts_of(key: bytes) -> Iterator[Mask]:
+    """A title can cut a key anywhere. A hash of every start would give it away a byte at a time."""
+    for length in reversed(range(SHORTEST_CUT, len(key), SHORTEST_CUT)):
+        yield Mask.of(key[:length], min(length + SHORTEST_CUT, len(key)))
 
 
 def _counts(generation: Generation, warehouse: WarehouseFolder) -> object:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from ccetl.archive.secrets.scanner import hits_in
 from ccetl.archive.secrets.search import find_secrets
-from ccetl.archive.secrets.spellings import SHORTEST_CUT, TOKEN_CHARS, base64_lines, can_be_cut, spellings
+from ccetl.archive.secrets.spellings import SHORTEST_CUT, base64_lines, can_be_cut, spellings
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.database import Database
 from ccetl.model.query.engine import streamed
-from ccetl.store.masks import SHORTEST
+from ccetl.store.masks import SHORTEST, TOKEN_CHARS
 
 _TITLE = 100
 STAND_IN = "[secret]"

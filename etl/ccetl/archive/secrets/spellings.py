@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from urllib.parse import quote
 
-from ccetl.store.masks import occurrences
+from ccetl.store.masks import TOKEN_CHARS
 
-TOKEN_CHARS = r"A-Za-z0-9_+/=.\-"
 SHORTEST_CUT = 20  # A shorter start of a key is mostly the prefix that all keys of its kind share.
 _TOKEN = re.compile(f"[{TOKEN_CHARS}]+".encode())
 _BASE64_LINE = re.compile(r"[A-Za-z0-9+/=]{32,}")
@@ -28,15 +27,6 @@ def base64_lines(text: str) -> list[str]:
 
 def can_be_cut(spelling: bytes) -> bool:
     return len(spelling) > SHORTEST_CUT and _TOKEN.fullmatch(spelling) is not None
-
-
-def cut_copies(spelling: bytes, data: bytes) -> Iterator[bytes]:
-    """Each start of a key that the data breaks off, as in a title, with the byte that follows it."""
-    for start in occurrences(spelling[:SHORTEST_CUT], data) if can_be_cut(spelling) else ():
-        there = data[start : start + len(spelling)]
-        length = next((at for at, byte in enumerate(there) if byte != spelling[at]), None)
-        if length and (there.startswith(b".", length) or not _TOKEN.match(there, length)):
-            yield there[: length + 1]
 
 
 def _line_forms(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from ccetl.base.host.paths import native
 from ccetl.base.wording import counted
 from ccetl.cli.options import ProjectOption, SessionOption, TimezoneOption, WarehouseOption, listed
 from ccetl.cli.output.terminal import files_in_words, say, say_some, warn
+from ccetl.formats.registry import on_disk_at
 from ccetl.model.query.filters import moment_of, scope_of
 from ccetl.store.folder import WarehouseFolder
 
@@ -102,7 +103,8 @@ def _preview_masking(removal: "Removal") -> None:
         say(f"To be masked in {counted(len(removal.files), 'file')} of {counted(len(sessions), 'session')}.")
     else:
         say("No stored file holds that text, in that letter case. It can still be masked in what is loaded later.")
-    on_disk = [file.path for file in removal.files if file.is_merged or os.path.exists(native(file.path))]
+    paths = ((on_disk_at(file.path), file.is_merged) for file in removal.files)
+    on_disk = [path for path, is_elsewhere in paths if is_elsewhere or os.path.exists(native(path))]
     _name("These files of the client may still hold it, and are not touched:", list(dict.fromkeys(on_disk)))
     _name("These paths hold it, and stay until you forget their sessions:", [file.path for file in removal.mentions])
     _name("These exports and pages may hold it until you write them again:", removal.written)
@@ -123,7 +125,7 @@ def _preview(removal: "Removal") -> None:
         removal.copies,
     )
     _name(
-        "These files hold a summary or a record of them, and are kept unless you forget their sessions too:",
+        "These files hold a summary, a record or an import of them, and are kept unless you forget their sessions too:",
         [f"{file.session_id or 'no session'}  {file.path}" for file in removal.mentions],
     )
     _name("These exports and pages keep their rows until you write them again:", removal.written)

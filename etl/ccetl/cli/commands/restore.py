@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ccetl.base.errors import UsageError
 from ccetl.base.wording import counted
-from ccetl.cli.options import SessionOption, WarehouseOption, open_database
+from ccetl.cli.options import NoSyncOption, SessionOption, WarehouseOption, load_new, open_database
 from ccetl.cli.output.terminal import fail_on, files_in_words, say, warn
 from ccetl.store.folder import WarehouseFolder
 
@@ -29,6 +29,7 @@ def restore(
     at: Annotated[
         str | None, Option(metavar="WHEN", help="With --file, its state at this time or at the end of this day.")
     ] = None,
+    no_sync: NoSyncOption = False,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Write the logs back byte for byte, or one file that the agent worked on. Nothing that differs is overwritten.
@@ -42,6 +43,8 @@ def restore(
     if file is not None:
         if all_versions:
             raise UsageError("--all-versions is for logs. `ccetl report file_versions` lists a file's, for --at.")
+        if not no_sync:  # The file that is wanted back was most likely changed a moment ago.
+            load_new(warehouse)
         _restore_file(folder, file, at, session, warehouse)
         return
 

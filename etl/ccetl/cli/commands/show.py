@@ -8,11 +8,11 @@ from typer import Argument, Option
 from ccetl.base.errors import UsageError
 from ccetl.base.wording import counted, masked_in_words
 from ccetl.cli.options import FormatOption, TimezoneOption, WarehouseOption, open_database
-from ccetl.cli.output.cells import dollars
 from ccetl.cli.output.layout import one_line
 from ccetl.cli.output.pager import page
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note
+from ccetl.cli.output.totals import cost_in_words
 from ccetl.cli.output.transcript import transcript_lines
 from ccetl.cli.output.values import as_fenced, as_markdown
 
@@ -92,6 +92,5 @@ def _head(session: dict[str, Any], resume: "Resumption | None", *, is_markdown: 
 
 
 def _cost(session: dict[str, Any]) -> str:
-    cost = "unknown" if session["cost_usd"] is None else dollars(session["cost_usd"])
-    bound = "at least " if session["unpriced_calls"] and session["cost_usd"] is not None else ""
-    return f"{bound}{cost}, for {counted(session['prompts'], 'prompt')} and {counted(session['calls'], 'model call')}"
+    cost = "unknown" if session["cost_usd"] is None else cost_in_words(session)
+    return f"{cost}, for {counted(session['prompts'], 'prompt')} and {counted(session['calls'], 'model call')}"

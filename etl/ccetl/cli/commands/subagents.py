@@ -7,10 +7,11 @@ from typer import Argument, Option
 
 from ccetl.base.wording import counted
 from ccetl.cli import options
-from ccetl.cli.output.cells import dollars, minute
+from ccetl.cli.output.cells import minute
 from ccetl.cli.output.layout import hanging, one_line, screen_width, start_of
 from ccetl.cli.output.rows import Format, print_rows
 from ccetl.cli.output.terminal import note, say
+from ccetl.cli.output.totals import cost_in_words
 from ccetl.model.query.filters import Filters
 
 if TYPE_CHECKING:
@@ -75,13 +76,12 @@ def _facts(agent: "Agent") -> str:
         "unknown": "delivery unknown",
         "unfinished": None,
     }
-    cost = "no price" if agent["cost_usd"] is None else dollars(agent["cost_usd"])
     facts = [
         minute(agent["ts"]),
         agent["status"],
         deliveries.get(agent["delivery"], agent["delivery"]),
         "returned early" if agent["returned_early"] else None,
         counted(sum(agent[name] for name in _TOKEN_COLUMNS), "token"),
-        f"at least {cost}" if agent["unpriced_calls"] and agent["cost_usd"] is not None else cost,
+        "no price" if agent["cost_usd"] is None else cost_in_words(agent),
     ]
     return ", ".join(filter(None, facts))

@@ -8,6 +8,7 @@ from ccetl.base.wording import counted
 from ccetl.cli.output.cells import dollars
 from ccetl.cli.output.page import Table
 from ccetl.cli.output.terminal import say
+from ccetl.cli.output.totals import cost_in_words
 from ccetl.cli.output.values import to_json
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def totals_in_words(totals: dict[str, Any]) -> str:
     if totals["cost_usd"] is None:
         return f"{work}, none of which has a price."
     prices = "list price" if totals["is_list_price"] else "your prices"
-    return f"{dollars(totals['cost_usd'])} at {prices}, for {work}."
+    return f"{cost_in_words(totals).capitalize()} at {prices}, for {work}."
 
 
 def change_table(change: Change, title: str, decimals: int = 2) -> Table:

@@ -28,7 +28,8 @@ def print_rows(
 ) -> None:
     """`units` are by name, as the view's header gives them."""
     unit_of = [(units or {}).get(name) for name in names]
-    if output is not Format.TABLE and any(cleaners := list(map(_cleaner, names, unit_of))):
+    cleaners = [_cleaner(name, units or {}) for name in names]
+    if output is not Format.TABLE and any(cleaners):
         rows = (
             [
                 clean(value) if clean and type(value) is float else value
@@ -49,11 +50,11 @@ def print_rows(
             print_table(names, rows, unit_of)
 
 
-def _cleaner(name: str, unit: str | None) -> Callable[[float], float] | None:
+def _cleaner(name: str, units: Mapping[str, str]) -> Callable[[float], float] | None:
     """No price has a digit past a billionth of a dollar. A user's own sum of dollars only loses its noise."""
-    if unit == "dollars":
+    if units.get(name) == "dollars":
         return lambda amount: without_noise(round(amount, 9))
-    return without_noise if unit or "usd" in name or "cost" in name else None
+    return without_noise if name in units or "dollars" in units.values() or "usd" in name or "cost" in name else None
 
 
 def _print_json(names: Sequence[str], rows: Iterable[Row]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ccetl.base.wording import counted
+from ccetl.cli.output.cells import dollars
 
 _DOUBTS = {
     "unpriced_calls": ("call", "with no price"),
@@ -17,6 +18,10 @@ def doubts_in_words(totals: Mapping[str, Any]) -> str:
     return ", ".join(
         f"{counted(totals[name], noun)} {why}" for name, (noun, why) in _DOUBTS.items() if totals.get(name)
     )
+
+
+def cost_in_words(totals: Mapping[str, Any]) -> str:
+    return f"{'at least ' if doubts_in_words(totals) else ''}{dollars(totals['cost_usd'])}"
 
 
 def prices_in_words(totals: Mapping[str, Any], *, are_exporters: bool) -> str:

@@ -65,10 +65,10 @@ class ClaudeCode(Client):
     def opening_of(self, record: Record) -> Opening:
         return Opening(record_types.session_id_of(record), as_text(record.get("cwd")))
 
-    def file_states(self, record: Record, path: str) -> FileStates:
+    def file_states(self, record: Record, path: str) -> list[FileStates]:
         from ccetl.formats.claude_code.effects import file_states
 
-        return file_states(record, path)
+        return [file_states(record, path)]
 
     def diff_of(self, arguments: Record, before: str | None) -> str | None:
         from ccetl.formats.claude_code.diffs import diff_of

@@ -15,8 +15,8 @@ def interpret(line: Line, record_type: str | None, own_key: int) -> None:
     """The line's thread gives way to a rollout. How the run ended is kept all the same, under `own_key`."""
     carry, record = line.carry, line.payload
     if record_type in ("thread.started", "turn.started"):
-        turns.begin(carry, f"{line.identity.thread_id or line.where[0]}/{sum(carry.total or [])}")
-        carry.last_answer = None
+        turns.begin(carry, f"{line.identity.thread_id or line.where[0]}/0")
+        carry.last_answer, carry.step_offset = None, line.where[1]
     elif record_type == "item.completed":
         _add_item(line, as_record(record.get("item")))
     elif record_type in ("turn.completed", "turn.failed"):

@@ -43,16 +43,13 @@ def by_path(logged: object) -> dict[str, Record]:
     return listed or {path: as_record(change) for path, change in as_record(logged).items()}
 
 
-def states_in(payload: Record, path: str) -> FileStates:
-    """Only a file that is added or deleted is logged whole."""
+def states_in(payload: Record, path: str) -> list[FileStates]:
+    """Only a file that is added or deleted is logged whole. A patch lacks the folder that its paths start from."""
     if changes := by_path((as_record(payload.get("item")) or payload).get("changes")):
-        return _states_made(changes.get(path, {}))
+        return [_states_made(changes.get(path, {}))]
     given = as_text(payload.get("input")) or as_text(payload.get("arguments")) or ""
     sections = _sections(as_text(record_in(given).get("input")) or given)
-    # The record does not name the working directory, so the longest path that fits is the one.
-    fitting = [section for section in sections if _with_slashes(path).endswith(_with_slashes(section[1]))]
-    verb, _, body = max(fitting, key=lambda section: len(section[1]), default=("", "", ""))
-    return _states_asked(verb, body)
+    return [_states_asked(verb, body) for verb, _, body in sections]
 
 
 def _sections(patch: str) -> list[tuple[str, str, str]]:
@@ -77,7 +74,3 @@ def _change(path: str, added: int | None, removed: int | None, verb: object) -> 
 def _absolute(path: str, cwd: str | None) -> str:
     paths = ntpath if cwd and "\\" in cwd else posixpath
     return str(paths.normpath(paths.join(cwd or "", path.strip())))
-
-
-def _with_slashes(path: str) -> str:
-    return posixpath.normpath(posixpath.join("/", path.strip().replace("\\", "/")))

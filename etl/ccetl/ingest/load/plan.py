@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from ccetl.base.host.paths import native
 from ccetl.formats.client import Client, Placement, Role
-from ccetl.formats.registry import CLIENTS, client_named
+from ccetl.formats.registry import CLIENTS, client_named, on_disk_at
 from ccetl.formats.sniff import NotALogError, Utf16Error, author_of, read_opening
 from ccetl.ingest.discover import Found, unless_deleted
 from ccetl.ingest.load.content import open_content, size_of
@@ -30,6 +30,7 @@ class Plan:
     logs: set[str] = field(default_factory=set)  # Every path that holds a log, new or not.
     not_logs: dict[str, str] = field(default_factory=dict)
     unreadable: dict[str, str] = field(default_factory=dict)
+    forgotten_late: set[str] = field(default_factory=set)  # Stored sessions that turn out to be a forgotten one's.
     other_files: int = 0
     excluded_files: int = 0
 
@@ -60,7 +61,11 @@ class Planner:
             except OSError as error:
                 plan.unreadable |= unless_deleted(found.path, error)
         excluded = excluded_files(self._exclude, (task.cursor for task in plan.tasks), self._by_path.values())
-        excluded |= self._forgotten.among(task.cursor for task in plan.tasks)
+        if self._forgotten.file_ids:
+            gone = self._forgotten.among([*(task.cursor for task in plan.tasks), *self._by_path.values()])
+            stored = (file for file in self._by_path.values() if file.file_id in gone)
+            plan.forgotten_late = {file.session_id or "" for file in stored if not self._forgotten.includes(file)}
+            excluded |= gone
         wanted = [_with_masked_cwd(task) for task in plan.tasks if task.cursor.file_id not in excluded]
         plan.tasks, plan.excluded_files = wanted, len(plan.tasks) - len(wanted)
         return plan
@@ -149,7 +154,7 @@ def _is_loaded(found: Found, known: Cursor) -> bool:
 
 
 def _has_gone(path: str) -> bool:
-    return not (os.path.lexists(native(path)) or os.path.lexists(native(path.rpartition("#")[0])))
+    return not os.path.lexists(native(on_disk_at(path)))
 
 
 def _plain_name(path: str) -> str:

@@ -20,7 +20,8 @@ class CommitTables:
         self._parts = {batch: self._generation.parts_of(batch) for batch in self._generation.live_batches()}
         self._checked: set[str] = set()
         self.names = [f"stored.{table}" for table in (*TABLES, "prices", "aliases", "runs")]
-        self.names += [f"resolved.{table}" for table in (cached_tables() if self._cache.is_whole else ["calls"])]
+        cached = [*cached_tables(), "members"] if self._cache.is_whole else ["calls"]
+        self.names += [f"resolved.{table}" for table in cached]
 
     def sql(self, name: str) -> str:
         schema, _, table = name.partition(".")
@@ -29,7 +30,7 @@ class CommitTables:
                 raise CcetlError(f"{self._cache.root} has just been replaced. Ask again.")
             if not self._cache.is_whole:
                 return base_views.of_spending(self._cache, self._resolved.segments)
-            return base_views.of_segments(table, self._cache, self._resolved.segments)
+            return base_views.of_segments(table, self._cache, self._resolved.segments, keep_family=table == "members")
         if table == "runs":
             return base_views.syncs(self._warehouse.sync_log)
         if name in SETTINGS_VIEWS:

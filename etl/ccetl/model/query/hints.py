@@ -46,6 +46,8 @@ def hint_for(error: str, named: Collection[str], views: Views) -> str | None:
         return None
     name = missing[1]
     meant = [f"{view.name}.{column}" for view in read for column in columns_meant(name, view.columns)]
+    if not meant and name.lower() not in views["usage"].columns:
+        meant = [f"usage.{column}" for column in columns_meant(name, views["usage"].columns)]
     elsewhere = [view.name for view in public.values() if view.subject == "entities" and name.lower() in view.columns]
     elsewhere = [other for other in elsewhere if other not in named]
     hints = [

@@ -8,6 +8,8 @@ _WORD = r"\w[\w-]*"
 _LETTER = r"\w\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"  # In any script. DuckDB takes five times as long to compile \pL.
 _STEP = rf"[{_LETTER}][{_LETTER}.+#-]*"
 _NAME = rf"[{_LETTER}]+"
+# Under any other first word, a model in three parts may be a path.
+_ROUTERS = "(?:openrouter|litellm|vercel_ai_gateway|together_ai|deepinfra|groq|huggingface|nvidia_nim)"
 
 FOLDER = rf"\.?{_NAME}(?:(?:[-.+ ']| - | \(){_NAME}\)?)*\+*"
 REMOTE = rf"{_STEP}(?:/\.?{_STEP})+"
@@ -18,7 +20,7 @@ NOT_FROM_LOGS = {"source", "meaning", "remedy", "setting"}
 _SHAPES = {
     # Codex's messages are numbered within a thread, and routers number a tool's calls.
     r".*_id|(parent_)?uuid|delivered_to": rf"{_WORD}(?:\.[A-Za-z_]\w*:\d+|\|{_WORD})?|[0-9a-f-]{{36}}/[0-9a-f.]+",
-    r"(.*_)?model": r"<synthetic>|(?:[A-Za-z][\w-]*/){0,2}[A-Za-z][\w.-]*(?::[A-Za-z0-9][\w.-]*)?"
+    r"(.*_)?model": rf"<synthetic>|(?:{_ROUTERS}/)?(?:[A-Za-z][\w-]*/)?[A-Za-z][\w.-]*(?::[A-Za-z0-9][\w.-]*)?"
     r"(?:@\d+|@latest)?(?:\[\w+\])?",
     r"(.*_)?version": r"\d+(?:\.\d+){0,2}(?:[-+][A-Za-z][\w.-]*)?",
     r"(git_)?branch": rf"{_STEP}(?:/{_STEP})*",
