@@ -188,4 +188,24 @@ def test_many_small_loads_leave_few_files_and_resolve_nothing_twice(home, monkey
 def test_each_command_that_answers_loads_and_the_archives_do_not(home):
     commands = get_command(make_app()).commands
     loading = {name for name, command in commands.items() if any("--no-sync" in flag.opts for flag in command.params)}
+    loading.remove("restore")  # With --file alone.
     assert " ".join(sorted(loading)) == "advise dashboard explain export report search secrets shell show sql subagents"
+
+
+@pytest.mark.parametrize("command", [["sync"], ["report", "daily_usage"]])
+def test_what_a_burst_of_loads_replaced_goes_even_if_nothing_is_new(home, monkeypatch, command):
+    for name, value in {"cache.KEPT_COMMITS": 2, "compaction.MIN_STRETCH_LENGTH": 3}.items():
+        monkeypatch.setattr(f"ccetl.store.{name}", value)
+    home.sync(log := chat("s1"))
+    for number in range(4):
+        log.respond(f"later{number}")
+        home.write(log)
+        ask(home)
+    generation = home.warehouse.generation()
+    replaced = set(generation.marked_batches()) - set(generation.live_batches())
+    for module in ("cache", "compaction"):
+        monkeypatch.setattr(f"ccetl.store.{module}.GRACE_SECONDS", 0)
+    home.run(*command)
+    assert replaced
+    assert replaced.isdisjoint(generation.batches_with_parts())
+    assert len(os.listdir(Cache.of(generation).commits)) <= 3

@@ -5,6 +5,7 @@ is in no record of syncs, so it neither fills that nor hides a nightly job that 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from ccetl.base.errors import CcetlError, Warn, message_of
 from ccetl.base.host.paths import real_path
@@ -13,6 +14,7 @@ from ccetl.formats.registry import explain_no_logs
 from ccetl.jobs.loading import Load, OnProgress
 from ccetl.jobs.sources import home_of, is_at_home, own_sources, places_left_out, sources_in_force, watch_usual_places
 from ccetl.jobs.upkeep import finish_writing, merge_small_batches, note_committed, prepare_for_writing
+from ccetl.store.cache import Cache
 from ccetl.store.default_place import default_root
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.locking import BUSY, BusyError
@@ -67,10 +69,21 @@ def _load_new(warehouse: WarehouseFolder, warn: Warn, on_progress: OnProgress) -
     if not load.is_idle(warehouse.generation()):
         with warehouse.lock(warn, waits=False):
             _store(warehouse, load, warn, on_progress)
+    else:
+        _tidy(warehouse, warn)
     if load.summary.errors:
         return first_few([error.removesuffix(".") for error in load.summary.errors], 1)
     warehouse.mark_asked()
     return None
+
+
+def _tidy(warehouse: WarehouseFolder, warn: Warn) -> None:
+    """The last loads of a burst cannot delete what they replace, since a query may still be reading it."""
+    generation = warehouse.generation()
+    with suppress(OSError, BusyError):
+        if generation.marked_batches() != generation.live_batches() or Cache.of(generation).expired():
+            with warehouse.lock(warn, waits=False):
+                prepare_for_writing(warehouse, warn)
 
 
 def _start(warehouse: WarehouseFolder, warn: Warn, tell: Callable[[str], None], on_progress: OnProgress) -> None:

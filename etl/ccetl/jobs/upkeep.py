@@ -11,6 +11,7 @@ from ccetl.model.resolve.freshness import following_merges
 from ccetl.model.resolve.news import News
 from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store import disk
+from ccetl.store.cache import Cache
 from ccetl.store.charter import Forgotten
 from ccetl.store.compaction import compact, delete_replaced, small_stretches
 from ccetl.store.folder import WarehouseFolder
@@ -47,6 +48,8 @@ def prepare_for_writing(warehouse: WarehouseFolder, warn: Warn) -> Generation:
         generation = warehouse.generation()
     if foreign := delete_replaced(warehouse, generation):
         warn(f"Some batches are not the ones that were merged under their names. They are in {foreign}. {WAY_BACK}")
+    if expired := Cache.of(generation).expired():
+        Cache.of(generation).delete(expired)
     if aside:
         _adopt_unmarked(warehouse, generation, aside, warn)
     return generation

@@ -99,11 +99,20 @@ class Cache:
         content = orjson.dumps(commit, default=list)
         name = self.next_name() + ("" if commit.is_whole else _SPENDING)
         disk.overwrite(self.commits / name, b'{"digest":"%s","commit":%s}' % (_digest(content), content))
+        whole = [name for name in _numbered(self.commits) if name.isdigit()]
+        self.delete([*self.expired(), *(whole[:-1] if replaces_all else ())])
+
+    def expired(self) -> list[str]:
+        """The commits that no query can need any more."""
         names = _numbered(self.commits)
         whole = [name for name in names if name.isdigit()]
-        kept = {*names[self._first_to_keep(names) :], *whole[-1:]}.difference(whole[:-1] if replaces_all else ())
+        return [name for name in names[: self._first_to_keep(names)] if name not in whole[-1:]]
+
+    def delete(self, commits: Collection[str]) -> None:
+        """And every segment that the other commits do not list."""
+        kept = set(_numbered(self.commits)).difference(commits)
         needed = {segment.name for earlier in map(self._read, kept) if earlier for segment in earlier.segments}
-        for name in set(names).difference(kept):
+        for name in commits:
             disk.delete(self.commits / name)
         for name in set(_numbered(self.segments)) - needed:
             disk.delete(self.segments / name)
