@@ -134,10 +134,10 @@ def small_syncs(site):
         cache_for_reading(site.warehouse, print, is_whole=number % 10 == 9)
     whole = site.warehouse.root.with_name("whole")
     sync(WarehouseFolder(whole), [site.logs])
-    for label, root in (("one load", whole), ("2,000 loads", site.warehouse.root), ("a later sync", None)):
+    for label, root in (("one load", whole), ("2,000 loads", site.warehouse.root), ("a later question", None)):
         if root is None:
             time.sleep(31)
-            sync(site.warehouse, [site.logs])
+            catch_up(site.warehouse, print, print, lambda done, total: None)
             root = site.warehouse.root
         print(f"after {label}: {sum(map(Path.is_file, root.rglob('*')))} files, {size_of(root) / 1e6:.1f} MB")
         for view in ("daily_usage", "sessions"):
