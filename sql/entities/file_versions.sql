@@ -23,7 +23,8 @@ with changed as (
     select *
     from resolved.file_states
     qualify state = 'after' or (text_key = lag(text_key) over (
-        partition by source, path order by ts nulls first, session_id, position, block_number, state = 'after'
+        partition by source, plain_path
+        order by latest_ts nulls first, session_id, position, block_number, state = 'after'
     )) is not true
 )
 
@@ -42,7 +43,7 @@ select
     text_file_id as file_id,
     text_offset as byte_offset,
     row_number() over (
-        partition by path order by ts nulls first, session_id, position, block_number, state = 'after'
+        partition by plain_path order by latest_ts nulls first, session_id, position, block_number, state = 'after'
     ) as version_number
 from changed
-order by path, version_number
+order by plain_path, version_number

@@ -1,6 +1,6 @@
 """`file_versions` and `restore --file`."""
 
-from builders import Log
+from builders import Log, tool_block
 from rollouts import Rollout
 from shortcuts import built_once
 
@@ -124,3 +124,33 @@ def test_the_newest_state_is_loaded_first(home, monkeypatch):
     home.write(log)
     assert restored(home, home.root / "stored", "cart.py", "--no-sync")[0] == "1"
     assert restored(home, home.root / "newest", "cart.py")[0] == "2"
+
+
+def test_the_last_state_is_found_whatever_the_clock_and_the_spelling(home):
+    log, rollout = Log(), Rollout(cwd="/work/shop")
+    later_spellings = {"/a/back.txt": "/a/back.txt", "/a/dots.txt": "/a/b/../dots.txt", "/work/orchard/c.txt": "c.txt"}
+    later_spellings |= {"C:\\Shop\\d.txt": "c:/shop/d.txt", "\\\\nas\\share\\e.txt": "\\\\nas\\share\\e.txt"}
+    for number, (path, spelling) in enumerate(later_spellings.items()):
+        edit(log, f"a{number}", path, "first", "first", "old")
+        log.wait(minutes=-15 if "back" in path else 0)
+        edit(log, f"b{number}", spelling, "old", "old", "new")
+    agent = log.subagent("a1")
+    writes = [tool_block(text, "Write", file_path="/a/twice.txt", content=text) for text in ("old", "new")]
+    agent.respond("m-twice", *writes)
+    agent.answer("old")
+    agent.answer("new")
+    rollout.ask("Go")
+    for number, command in enumerate(
+        (["apply_patch", "*** Add File: f.txt\n+new\n"], ["sh", "-c", "apply_patch <<E\n*** Add File: g.txt\n+new\nE"])
+    ):
+        rollout.call(f"p{number}", "shell", command=command)
+        rollout.output(f"p{number}", "Success")
+    rollout.write(home.projects)
+    home.sync(log, agent)
+    for name in ("back.txt", "dots.txt", "c.txt", "d.txt", "share/e.txt", "/work/shop/f.txt", "g.txt"):
+        assert restored(home, home.root / "out" / name.strip("/"), name)[0].strip() == "new", name
+    assert "nothing was written" in home.run("restore", "out", "--file", "twice.txt", code=1).err
+    listed = home.run(
+        "report", "file_versions", "--path", "SHOP/d.txt", "--columns", "version_number", "--format", "csv"
+    )
+    assert listed.out.split() == ["version_number", "1", "2", "3"]

@@ -1,5 +1,6 @@
 """A disk that flips a bit, loses a sector or fills up."""
 
+import errno
 import re
 import shutil
 import signal
@@ -89,13 +90,37 @@ def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):
     assert "has lost bytes" in home.run("verify", code=1).out
 
 
-def test_a_garbled_marker_keeps_no_new_log_out(home):
+@pytest.mark.parametrize(
+    ("batch", "sound", "flipped"),
+    [
+        (FIRST, b'"path":', b'"path";'),
+        (FIRST, b'"version":1', b'"version":3'),
+        (FIRST, b'"calls"', b'"calms"'),
+        (Batch(0, 0), b'"calls":', b'"calls";'),
+    ],
+)
+def test_a_garbled_marker_is_not_trusted_and_keeps_no_new_log_out(home, batch, sound, flipped):
     home.sync(chat("old"))
-    marker = home.warehouse.generation().marker(FIRST)
-    marker.write_bytes(marker.read_bytes().replace(b'"path":', b'"path";'))
+    marker = home.warehouse.generation().marker(batch)
+    marker.write_bytes(marker.read_bytes().replace(sound, flipped))
+    assert "No byte of the logs is lost" in home.run("verify", code=1).out
     home.write(chat("new"))
     assert "is being rebuilt" in home.run("sync").err
-    assert home.loaded_sessions() == ["new", "old"]
+    assert [(name, version) for name, version, _ in stored_files(home.warehouse)] == [
+        ("new.jsonl", 1),
+        ("old.jsonl", 1),
+    ]
+
+
+def test_a_garbled_state_is_not_trusted_and_its_loss_is_said(home, monkeypatch):
+    monkeypatch.delenv("CCETL_NO_SYNC", raising=False)
+    home.sync(chat("old"))
+    state = home.warehouse.root / "state.json"
+    state.write_bytes(state.read_bytes().replace(b'"gen-0001": 1', b'"gen-0001": 3'))
+    home.write(chat("new"))
+    assert "state.json is missing or unreadable" in home.run("sql", "select 1").err
+    assert "state.json is missing or unreadable" in home.run("sync").err
+    assert (home.loaded_sessions(), home.run("sql", "select 1").err) == (["new", "old"], "")
 
 
 @pytest.mark.parametrize("name", ["generation.json", "generation.spare.json"])
@@ -159,6 +184,31 @@ def test_with_no_room_a_question_answers_from_the_last_commit_and_nothing_is_lef
     assert "{" not in asked.stderr
     assert f"File too large: {home.warehouse.root}" in cramped("rebuild").stderr
     assert not home.warehouse.scratch.exists()
+
+
+@pytest.mark.resolving
+@pytest.mark.parametrize("command", [["rebuild"], ["forget", "--session", "other", "--yes"]])
+def test_with_no_room_for_its_cache_a_new_generation_does_not_replace_the_old(home, monkeypatch, command):
+    home.sync(chat("old"), chat("other"))
+
+    def fill_up(*arguments):
+        raise OSError(errno.ENOSPC, "")
+
+    monkeypatch.setattr("ccetl.store.cache.Cache.add", fill_up)
+    home.run(*command, code=1)
+    assert home.run("sql", "select count(*) as n from sessions", "--format", "csv").out == "n\n2\n"
+
+
+@on_posix
+def test_a_page_that_cannot_be_written_leaves_the_earlier_one(home):
+    import resource
+
+    home.sync(chat())
+    home.resolve()
+    (page := home.root / "page.html").write_text("Earlier")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
+    failed = subprocess.run([sys.executable, "-B", "-m", "ccetl", "dashboard", page], preexec_fn=limit, stderr=-1)
+    assert (b"File too large" in failed.stderr, page.read_text()) == (True, "Earlier")
 
 
 @on_posix

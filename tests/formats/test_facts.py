@@ -69,8 +69,8 @@ def test_edits_that_succeeded_are_counted_in_lines():
     log.answer("t2", toolUseResult={"type": "create", "filePath": "b", "content": "1\n2", "structuredPatch": []})
     log.answer("t3", is_error=True, toolUseResult=patch)
     assert [tuple(change.values())[:5] for change in details(log, "file_change")] == [
-        ("t1", "a", 2, 1, False),
-        ("t2", "b", 2, 0, True),
+        ("t1", "/work/orchard/a", 2, 1, False),
+        ("t2", "/work/orchard/b", 2, 0, True),
     ]
 
 

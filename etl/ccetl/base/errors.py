@@ -41,6 +41,8 @@ class DamageError(CcetlError):
 def message_of(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt | SystemExit):
         return "Interrupted. Nothing is lost."
+    if isinstance(error, FileNotFoundError) and "temporary directory" in str(error):
+        return f"{error.strerror}. It may be full."
     if isinstance(error, OSError) and error.errno:
         where = f": {error.filename}" if error.filename else ""
         return f"{os.strerror(error.errno)}{where}.{_ADVICE.get(error.errno, '')}"

@@ -1,10 +1,18 @@
 """The whole texts of a file that one log record shows. They stay in the record, and are known by their keys."""
 
+import ntpath
+import posixpath
 from typing import NamedTuple
 
 from ccetl.formats.rows import key_of
 
 _LOST_BYTES = "\N{REPLACEMENT CHARACTER}"  # What a client logs for bytes that are not UTF-8.
+
+
+def absolute(path: str, cwd: str | None) -> str:
+    """As the machine that logged it would read it, so that one file has one path."""
+    paths = ntpath if "\\" in (cwd or "") or path[1:2] == ":" or path.startswith("\\") else posixpath
+    return path if path.startswith("~") else str(paths.normpath(paths.join(cwd or "", path)))
 
 
 class FileStates(NamedTuple):

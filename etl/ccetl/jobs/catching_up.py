@@ -18,6 +18,7 @@ from ccetl.store.cache import Cache
 from ccetl.store.default_place import default_root
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.locking import BUSY, BusyError
+from ccetl.store.state import LOST_STATE
 from ccetl.store.sync_log import read_sync_log
 
 _ELSEWHERE = "{} is a copy, has been moved, or was last synced elsewhere, so only `ccetl sync` loads into it"
@@ -55,6 +56,8 @@ def _loaded_at(warehouse: WarehouseFolder) -> float | None:
 
 def _load_new(warehouse: WarehouseFolder, warn: Warn, on_progress: OnProgress) -> str | None:
     """Returns why the tables may still lack something."""
+    if warehouse.has_lost_state():
+        return f"{LOST_STATE}, so nothing is loaded until `ccetl sync`"
     if left_out := places_left_out(warehouse):
         warn(f"The logs in {first_few(list(map(str, left_out)), 3)} are in no answer until `ccetl sync` adds them.")
     if not (places := own_sources(warehouse)):

@@ -15,7 +15,7 @@ from ccetl.archive.recovery import take_in_all
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.wording import counted
-from ccetl.jobs.upkeep import finish_writing, prepare_for_writing
+from ccetl.jobs.upkeep import finish_writing, prepare_for_writing, switch_to
 from ccetl.model.query.catalog import CatalogBusyError, open_catalog
 from ccetl.share.export.record import may_hold_text
 from ccetl.store.folder import WarehouseFolder
@@ -54,7 +54,7 @@ def _remove(warehouse: WarehouseFolder, removal: Removal, stored: StoredBytes) -
         check_counts(stored.generation, draft.new, warehouse)
     # These go first: after the switch, a run that finishes an interrupted one would not know of them.
     remove_traces(warehouse, removal.forgotten, stored.cursors.values())
-    draft.adopt()
+    switch_to(draft, warehouse)
 
 
 def _written(warehouse: WarehouseFolder, *, only_text: bool) -> list[str]:

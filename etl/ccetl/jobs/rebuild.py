@@ -6,7 +6,7 @@ from ccetl.archive.proof import release
 from ccetl.archive.structure import lost_bytes_advice
 from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.wording import counted
-from ccetl.jobs.upkeep import clear_the_way, finish_writing
+from ccetl.jobs.upkeep import clear_the_way, finish_writing, switch_to
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
@@ -24,7 +24,7 @@ def rebuild(warehouse: WarehouseFolder, warn: Warn, *, accept_loss: bool = False
             warn(f"{loss}.")
         if draft.losses and not accept_loss:
             raise CcetlError(f"Nothing was changed. {lost_bytes_advice(warehouse)}")
-        new = draft.adopt(accept_loss=accept_loss)
+        new = switch_to(draft, warehouse, accept_loss=accept_loss)
         if draft.recovered:
             warn(f"Took in {counted(len({file.file_id for file in draft.recovered}), 'file')} that the tables lacked.")
         # All that could be read of them is now in the tables, so there is nothing for each sync to warn about.

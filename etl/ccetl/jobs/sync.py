@@ -10,10 +10,11 @@ from ccetl.base.errors import DamageError, Warn, message_of
 from ccetl.formats.registry import usual_places
 from ccetl.jobs.loading import Load, OnProgress, Summary
 from ccetl.jobs.sources import give_label, home_of, sources_in_force, watch_usual_places
-from ccetl.jobs.upkeep import close_gaps, finish_writing, prepare_for_writing, remade
+from ccetl.jobs.upkeep import finish_writing, mend_markers, prepare_for_writing, remade
 from ccetl.model.resolve.news import News
 from ccetl.store.default_place import risks_of
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.state import LOST_STATE
 from ccetl.store.sync_log import SyncRecord, record_sync
 
 
@@ -39,7 +40,9 @@ def sync(
     record, load = SyncRecord(datetime.now(UTC)), None
     try:
         with warehouse.lock(warn):
-            losses = close_gaps(warehouse, warn)
+            if warehouse.has_lost_state():
+                warn(f"{LOST_STATE}. Name any source outside the usual places again, with `ccetl sync PATH`.")
+            losses = mend_markers(warehouse, warn)
             generation = prepare_for_writing(warehouse, warn)
             places, are_named = sources_in_force(paths, warehouse), bool(paths or warehouse.config().sources)
             warehouse.remember(home=home_of(warehouse))

@@ -11,13 +11,14 @@ from ccetl.model.resolve.freshness import following_merges
 from ccetl.model.resolve.news import News
 from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store import disk
-from ccetl.store.cache import Cache
+from ccetl.store.cache import Cache, stored_batches
 from ccetl.store.charter import Forgotten
 from ccetl.store.compaction import compact, delete_replaced, small_stretches
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import FORMAT, Generation, widest
+from ccetl.store.generation import FORMAT, Generation
 
 if TYPE_CHECKING:
+    from ccetl.archive.generations import Draft
     from ccetl.archive.holdings import Holding
 
 
@@ -55,21 +56,30 @@ def prepare_for_writing(warehouse: WarehouseFolder, warn: Warn) -> Generation:
     return generation
 
 
-def close_gaps(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
-    """Rebuilds if a marker is missing, and returns the losses. It may be on its way from elsewhere, so nothing goes."""
+def mend_markers(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
+    """Rebuilds if a marker is missing or garbled, and returns the losses."""
     if not warehouse.generation_folders():
         return []
-    damaged, losses = warehouse.generation(), list[str]()
-    if gaps := damaged.gaps(widest(damaged.marked_batches())):
+    generation, losses = warehouse.generation(), list[str]()
+    try:
+        stored_batches(generation)
+    except DamageError as error:
         from ccetl.archive.holdings import Holding
         from ccetl.archive.proof import holds_more
 
-        warn(f"The marker of batch {gaps[0].name} is missing, so the warehouse is being rebuilt.")
+        warn(f"{error.what}, so the warehouse is being rebuilt.")
         clear_the_way(warehouse)
-        if not holds_more(Holding(damaged.root), remade(warehouse, losses.append)):
-            disk.rename(damaged.root, aside := warehouse.new_aside_folder())
+        # A marker may be on its way from another machine, so nothing is deleted.
+        if not holds_more(Holding(generation.root), remade(warehouse, losses.append)):
+            disk.rename(generation.root, aside := warehouse.new_aside_folder())
             warn(f"What it was made from is in {aside}, until `ccetl rebuild` clears that.")
     return losses
+
+
+def switch_to(draft: "Draft", warehouse: WarehouseFolder, *, accept_loss: bool = False) -> Generation:
+    """The cache comes first: with no room for it, the new generation could answer nothing."""
+    update_cache(warehouse, None, None, draft.new)
+    return draft.adopt(accept_loss=accept_loss)
 
 
 def remade(warehouse: WarehouseFolder, warn: Warn, into: WarehouseFolder | None = None) -> Generation:

@@ -1,7 +1,8 @@
 """What ccetl has written outside the warehouse. `forget` names it, since it cannot reach into it."""
 
 import os
-import tempfile
+import secrets
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -20,12 +21,13 @@ def remember(warehouse: WarehouseFolder, kind: Literal["exports", "pages"], plac
         warn(f"{warehouse.root} cannot be written to, so `ccetl forget` will not name {place}.")
 
 
-def write_privately(path: Path, content: bytes) -> None:
-    """As a new file, since others may have an earlier one open."""
-    descriptor, draft = tempfile.mkstemp(prefix=".ccetl-", dir=path.parent)
+def write_whole(path: Path, content: bytes, *, is_private: bool) -> None:
+    """As a new file, since others may have an earlier one open, and a failed write must leave that as it was."""
+    draft = path.with_name(f".ccetl-{secrets.token_hex(4)}")
+    mode = 0o600 if is_private else path.stat().st_mode & 0o777 if path.exists() else 0o666
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
             file.write(content)
-        disk.rename(Path(draft), path)
+        disk.rename(draft, path)
     finally:
-        disk.delete(Path(draft))
+        disk.delete(draft)

@@ -12,8 +12,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from ccetl.base.config import Config, read_config
 from ccetl.base.errors import CcetlError, DamageError, UsageError
 from ccetl.store import disk
@@ -162,11 +160,14 @@ class WarehouseFolder:
     def state(self) -> State:
         return read_state(self.root / "state.json")
 
+    def has_lost_state(self) -> bool:
+        return self.state() == State() and bool(self.generation_folders())
+
     def remember(self, **facts: Any) -> None:
         """Change some fields of the state. The lock must be held."""
         before = self.state()
         if (after := replace(before, **facts)) != before:
-            disk.overwrite(self.root / "state.json", orjson.dumps(after, option=orjson.OPT_INDENT_2))
+            disk.overwrite(self.root / "state.json", after.encoded())
 
     def key(self) -> str:
         """Goes into the ids that stand for paths and secrets, so that no one else can confirm a guess at one."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
-from xxhash import xxh3_64, xxh3_64_intdigest
+from xxhash import xxh3_64, xxh3_64_hexdigest, xxh3_64_intdigest
 
 from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
@@ -174,7 +174,7 @@ class Generation:
             batch, self._last_number = Batch(number, number), number
         sizes = {table: list(size) for table, size in staged.parts.items()}
         cursors = [cursor._asdict() for cursor in staged.cursors]
-        disk.write(staged.folder / DRAFT_MARKER, b"\n".join(map(orjson.dumps, (sizes, cursors, staged.replaced))))
+        disk.write(staged.folder / DRAFT_MARKER, b"\n".join(map(_with_digest, (sizes, cursors, staged.replaced))))
         drafts = {table: staged.folder / f"{table}.parquet" for table in TABLES if table in staged.parts}
         # Flushing here, and not where they were written, lets a worker go on while the disk catches up.
         for draft in drafts.values():
@@ -202,9 +202,21 @@ def read_cursors(marker: Path) -> list[Cursor]:
         raise DamageError(f"The marker {marker} is unreadable") from error
 
 
+def _with_digest(value: object) -> bytes:
+    """Each line has its own, since a query reads only the first."""
+    return (content := orjson.dumps(value)) + b"\t" + _digest(content)
+
+
+def _digest(content: bytes) -> bytes:
+    return xxh3_64_hexdigest(content).encode()
+
+
 def _marker_line(marker: Path, number: int, shape: object) -> Any:
-    with marker.open("rb") as file, suppress(orjson.JSONDecodeError):
-        if has_shape(saved := orjson.loads(next(islice(file, number, None), b"")), shape):
+    with marker.open("rb") as file:
+        content, _, digest = next(islice(file, number, None), b"").removesuffix(b"\n").partition(b"\t")
+    with suppress(orjson.JSONDecodeError):
+        # Formats 1 and 2 have no digest.
+        if digest in (b"", _digest(content)) and has_shape(saved := orjson.loads(content), shape):
             return saved
     raise DamageError(f"The marker {marker} is unreadable")
 

@@ -1,4 +1,4 @@
-"""`state.json`: small facts that are safe to lose. One that is unreadable, or of the wrong type, counts as lost."""
+"""`state.json`: small facts that are safe to lose. One that is garbled, or of the wrong type, counts as lost."""
 
 import time
 from dataclasses import dataclass, field
@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import TypedDict
 
 import orjson
+from xxhash import xxh3_64_hexdigest
 
 from ccetl.store.shapes import has_shape
+
+LOST_STATE = "The warehouse's state.json is missing or unreadable"
 
 
 class Skipped(TypedDict):
@@ -62,6 +65,13 @@ class State:
     catalog_file: list[int] | None = None  # Its size and time of change, when it was last known to be sound.
     checked: Checked | None = None
 
+    def encoded(self) -> bytes:
+        return orjson.dumps(vars(self) | {"digest": _digest(self)}, option=orjson.OPT_INDENT_2)
+
+
+def _digest(facts: object) -> str:
+    return xxh3_64_hexdigest(orjson.dumps(facts))
+
 
 def read_state(path: Path) -> State:
     try:
@@ -74,5 +84,7 @@ def read_state(path: Path) -> State:
 def _parsed(content: bytes) -> State:
     """A command asks some twenty times."""
     saved = orjson.loads(content)
-    shapes = State.__annotations__ if isinstance(saved, dict) else {}
+    # Formats 1 and 2 have no digest.
+    is_sound = isinstance(saved, dict) and saved.pop("digest", None) in (None, _digest(saved))
+    shapes = State.__annotations__ if is_sound else {}
     return State(**{name: saved[name] for name in shapes if name in saved and has_shape(saved[name], shapes[name])})

@@ -2,19 +2,19 @@
 
 with spelt as (
     select
-        *,
-        regexp_matches(path, '^[A-Za-z]:') as is_windows,
-        case when is_windows then lower(replace(path, '\', '/')) else path end as plain_path,
-        case when is_windows then lower(replace($path, '\', '/')) else $path end as wanted
-    from file_versions
-    inner join (select tool_call_id, path, state, text_key from resolved.file_states) as keyed
-        using (tool_call_id, path, state) -- noqa: ST07
+        versions.*,
+        states.text_key,
+        states.plain_path,
+        case when states.windows_path is null then $path else lower(replace($path, '\', '/')) end as wanted
+    from file_versions as versions
+    inner join resolved.file_states as states
+        on versions.tool_call_id = states.tool_call_id and versions.path = states.path and versions.state = states.state
 )
 
 select
-    * exclude (is_windows, wanted),
+    * exclude (wanted),
     plain_path = wanted as is_exact,
     coalesce(ts < $before::timestamptz, $before is null) as is_in_time
 from spelt
 where is_exact or ends_with(plain_path, '/' || wanted)
-order by ts nulls first, version_number
+order by version_number

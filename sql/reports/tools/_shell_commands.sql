@@ -66,7 +66,7 @@ select
     * exclude (with_operator),
     rtrim(ltrim(with_operator, ';&|() ' || chr(10))) as command,
     case
-        when contains(with_operator, '&&') then '&&'
+        when contains(with_operator, '&&') or starts_with(command, 'do ') then '&&' -- A loop's body follows its head.
         when contains(with_operator, '|') and not contains(with_operator, '||') then '|'
         else ';'
     end as operator

@@ -24,14 +24,14 @@ with programs as materialized (
     select * exclude (arguments) from _shell_programs
 ),
 
--- With `set -e`, a script can end at any list, and with pipefail at any part of a pipeline.
+-- With `set -e` or `exit`, a script can end at any list, and with pipefail at any part of a pipeline.
 placed as (
     select
         script_id,
         program,
         is_aside,
         operator != '|' as is_first,
-        bool_or(program = 'set') over script
+        bool_or(program in ('set', 'exit')) over script
         or (
             lead(operator, 1, ';') over (script order by place) != '|'
             and place >= coalesce(max(case when operator = ';' then place end) over script, 0)

@@ -35,11 +35,18 @@ steps as (
         trim(program || ' ' || case
             when program in ('gh', 'aws', 'gcloud', 'az')
                 then regexp_extract(arguments, '^[a-z][\w-]*(?: [a-z][\w-]*)?')
-            when regexp_full_match(
-                program,
-                'git|npm|npx|pnpm|yarn|bun|bunx|deno|uv|uvx|pip3?|poetry|conda|cargo|go|mix|make|just|dotnet|gradle|mvn'
-                || '|bundle|gem|composer|docker|podman|kubectl|helm|terraform|brew|apt|apt-get|systemctl'
-            ) then regexp_extract(arguments, '^(?:(?:-[Ccfn] \S+|-\S+) )*((?:run )?[a-z][\w:-]*)(?: |$)', 1)
+            when
+                regexp_full_match(
+                    program,
+                    'git|npm|npx|pnpm|yarn|bun|bunx|deno|uv|uvx|pip3?|poetry|conda|cargo|go|mix|make|just|dotnet'
+                    || '|gradle|mvn|bundle|gem|composer|docker|podman|kubectl|helm|terraform|brew|apt|apt-get|systemctl'
+                )
+                then regexp_extract(
+                    arguments,
+                    '^(?:(?:(?:-[Ccfn]|--(?:context|cwd|dir|directory|file|filter|git-dir|kubeconfig|namespace|prefix'
+                    || '|project|work-tree|workspace)) \S+|-\S+) )*((?:run )?[a-z][\w:-]*)(?: |$)',
+                    1
+                )
             else ''
         end) as step
     from _shell_programs

@@ -5,20 +5,32 @@
 --
 -- grain: turn_id
 
-with messages as (
+with queued as (
+    select
+        file_id,
+        byte_offset
+    from stored.events
+    where subtype = 'queued_command'
+),
+
+messages as (
     select
         hash(session_id) as session_key,
         epoch_ms(ts) as at_ms,
         arg_max(case when turn_id is not null then hash(turn_id) end, position) as turn_key,
         60000 * max(case when kind in ('response', 'tool_result', 'notification', 'agent_message') then 30 else 10 end)
             as idle_ms,
-        -- Whose work, or wait, the message ends.
+        -- Whose work, or wait, the message ends. What is typed while the model works ends neither.
         min(case
-            when kind in ('prompt', 'slash_command', 'shell_command', 'meta') then 'person'
+            when kind in ('prompt', 'slash_command', 'shell_command')
+                then case when queued.file_id is null then 'person' end
             when kind in ('response', 'synthetic', 'compact_summary', 'interrupt') then 'model'
+            when kind = 'meta' and agent_id is null then 'unknown'
             else 'tools'
-        end) as ended
+        end) as ended,
+        nullif(ended, 'unknown') as known
     from resolved.messages
+    left join queued using (file_id, byte_offset) -- noqa: ST07
     where ts is not null
     group by session_key, at_ms
 ),
@@ -61,7 +73,12 @@ points as (
     select
         session_key,
         at_ms,
-        ended,
+        -- The client's own lines come before a prompt, or else from a hook.
+        case
+            when ended = 'unknown' and lead(known ignore nulls) over in_order = 'person' then 'person'
+            when ended = 'unknown' then 'tools'
+            else ended
+        end as ended,
         -- The turn that the time until the next message counts for, or 0 if that is idle.
         case
             when lead(at_ms) over in_order - at_ms < lead(idle_ms) over in_order
@@ -101,7 +118,7 @@ spans as (
         case
             when going_on between 1 << 20 and (1::bigint << 40) - 1 then 'tools'
             when going_on > 0 then 'person'
-            else lead(ended ignore nulls) over in_order
+            else coalesce(lead(ended ignore nulls) over in_order, 'model')
         end as activity
     from points
     window

@@ -21,7 +21,9 @@ with failures as (
 searched as (
     select
         *,
-        regexp_replace(plain, '(?m)^(?:Exit code -?\d+|hint:.*|\[rerun: \w+\])$', '', 'g') as printed,
+        regexp_replace(
+            plain, '(?m)^(?:Exit code -?\d+|hint:.*|\[rerun: \w+\]|.*\bPASSED\b.*| *(?:[✓✔]|PASS ).*)$', '', 'g'
+        ) as printed,
         regexp_extract(plain, '.*') as first_line
     from failures
 )

@@ -46,6 +46,9 @@ states as (
 
 select
     states.* exclude (ts, text_file_id, text_offset),
+    case when regexp_matches(states.path, '^(?:[A-Za-z]:|\\\\)') then lower(replace(states.path, '\', '/')) end
+        as windows_path,
+    coalesce(windows_path, states.path) as plain_path,
     calls.file_id,
     calls.client,
     calls.source,
@@ -55,6 +58,9 @@ select
     calls.position,
     calls.block_number,
     coalesce(states.ts, calls.ts) as ts,
+    -- Within a thread the log's order holds, also where the clock stepped back.
+    max(coalesce(states.ts, calls.ts)) over (partition by calls.thread_id, plain_path order by calls.position)
+        as latest_ts,
     coalesce(states.text_file_id, calls.file_id) as text_file_id,
     coalesce(states.text_offset, calls.byte_offset) as text_offset
 from states

@@ -101,6 +101,8 @@ def test_a_failure_and_a_duration_count_for_one_program_at_most(home):
         "date; make; echo done": "",
         "ruff check && mypy": "Found 2 problems",
         "cargo build | tail": "Command timed out after 2m 0s",
+        "tsc && for f in a b; do eslint $f; done": "",
+        "terraform plan || exit 1\nls": "",
     }
     log = Log()
     for number, (script, printed) in enumerate(failures.items()):
@@ -116,6 +118,7 @@ def test_a_failure_and_a_duration_count_for_one_program_at_most(home):
         "cat": [1, 0, 4000],
         "grep": [1, 0, None],
         **{program: [0, 1, None] for program in ("date", "make", "echo", "ruff", "mypy")},
+        **{program: [0, 1, None] for program in ("tsc", "eslint", "terraform", "exit", "ls")},
         "cargo": [1, 0, 7000],
         "tail": [0, 0, None],
     }

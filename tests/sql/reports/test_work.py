@@ -60,6 +60,25 @@ def a_subagent_and_the_advisor():
     return [log, agent]
 
 
+def code_that_the_api_ran():
+    log = Log("hosted")
+    result = {"type": "bash_code_execution_tool_result", "tool_use_id": "s2", "content": {"return_code": 1}}
+    log.respond("m-code", tool_block("s2", "bash_code_execution") | {"type": "server_tool_use"}, result)
+    return [log]
+
+
+def no_one_is_awaited():
+    log = Log("busy")
+    log.say("Go")
+    after(log, 100).attach("queued_command", commandMode="prompt", prompt="And this")
+    after(log, 20).respond("b1")
+    after(log, 200).say("Stop hook feedback: the tests fail", isMeta=True)
+    after(log, 10).respond("b2")
+    after(log, 7).say("<local-command-caveat>", isMeta=True)
+    log.say("<command-name>/cost</command-name>")
+    return [log]
+
+
 def refusals_and_failures():
     log = Log("friction")
     hook = {"toolDenialKind": "permission-rule", "permissionDecision": {"decision": "reject", "source": "hook"}}
@@ -75,6 +94,8 @@ def refusals_and_failures():
         ("AskUserQuestion", "", DECLINED, {}),
         ("Bash", "a", "Exit code 1\nTraceback (most recent call last):\nKeyError: 1\n\nValueError: no pears", {}),
         ("Bash", "b", "Exit code 1\nThese paths are ignored:\ndocs\nhint: Use -f to add them.", {}),
+        ("Bash", "kubectl --context prod delete pod", DECLINED, {}),
+        ("Bash", "p", "Exit code 1\na::denied PASSED\n  ✓ is not found (3 ms)\nFAILED a::sum\n1 failed, 1 passed", {}),
         ("Bash", "c", "Exit code 144", {}),
         ("Bash", "d", "<tool_use_error>Sibling tool call errored</tool_use_error>", {}),
         ("Bash", "e", "<tool_use_error>Cancelled: parallel tool call Bash(a) errored</tool_use_error>", {}),
@@ -91,12 +112,15 @@ def worked(home):
         *parallel_tools_and_a_question(),
         *waits_for_permission(),
         *a_subagent_and_the_advisor(),
+        *code_that_the_api_ran(),
+        *no_one_is_awaited(),
         *refusals_and_failures(),
     )
 
 
 @pytest.mark.parametrize(
-    ("session", "model", "tools", "person"), [("parallel", 21, 42, 160), ("waits", 3, 9, 77), ("agents", 8, 22, 0)]
+    ("session", "model", "tools", "person"),
+    [("parallel", 21, 42, 160), ("waits", 3, 9, 77), ("agents", 8, 22, 0), ("busy", 130, 200, 8)],
 )
 def test_active_time_is_split_and_counts_once(worked, session, model, tools, person):
     split, scope = {"model": model * 1000, "tools": tools * 1000, "person": person * 1000}, Scope(session=session)
@@ -116,8 +140,8 @@ def test_a_duration_is_the_tools_own_where_the_client_timed_it(worked):
 
 
 def test_a_tool_that_the_api_runs_is_a_tool_call_and_no_round_trip(worked):
-    hosted = "select tool_name, outcome, result_chars from tool_calls where tool_action = 'hosted'"
-    assert worked.rows(hosted) == [("advisor", "ok", len("Look again"))]
+    hosted = "select tool_name, outcome, result_chars from tool_calls where tool_action = 'hosted' order by 1"
+    assert worked.rows(hosted) == [("advisor", "ok", len("Look again")), ("bash_code_execution", "error", 0)]
     assert worked.rows("select status, report from subagents") == [("finished", "Seen")]
 
 
@@ -126,6 +150,7 @@ def test_denials_say_who_refused_what_and_errors_what_went_wrong(worked):
     assert worked.rows("select tool_name, action, denied_by, denials from denials", scope) == [
         ("Bash", "git push", "person", 2),
         ("Bash", "git push", "rule", 1),
+        ("Bash", "kubectl delete", "person", 1),
         ("Bash", "rm, npm run clean", "classifier", 1),
         ("Read", ".env", "hook", 1),
         ("WebFetch", "docs.example", None, 1),
@@ -133,6 +158,7 @@ def test_denials_say_who_refused_what_and_errors_what_went_wrong(worked):
     ]
     assert worked.column("select error from tool_errors", scope) == [
         "Exit code 144",
+        "FAILED a::sum",
         "These paths are ignored:",
         "ValueError: no pears",
     ]

@@ -36,7 +36,7 @@ def dashboard(
     import webbrowser
 
     from ccetl.answers.dashboard.page import make_page
-    from ccetl.share.written import remember, write_privately
+    from ccetl.share.written import remember, write_whole
 
     file = Path(os.path.expanduser(file))
     _check_target(file)
@@ -45,9 +45,10 @@ def dashboard(
     content = page.html.encode()
     if with_text:
         remember(WarehouseFolder.at(warehouse), "pages", str(file.resolve()), warn)
-        write_privately(file.resolve(), content)
-    else:
+    if file.exists() and not file.is_file():  # Such as /dev/stdout.
         file.write_bytes(content)
+    else:
+        write_whole(file.resolve(), content, is_private=with_text)
     say(f"Wrote {file} ({size_in_words(len(content))}).")
     if with_text:
         say(masked_in_words(page.masked_secrets))

@@ -80,7 +80,7 @@ def add_hosted_result(line: Line, number: int, block: Record) -> None:
     answers = as_records(content) or [as_record(content)]
     words = (as_text(answer.get(name)) for answer in answers for name in _HOSTED_TEXTS)
     text = as_text(content) or "\n".join(filter(None, words))
-    has_failed = block.get("is_error") is True or any("error_code" in answer for answer in answers)
+    has_failed = block.get("is_error") is True or any("error_code" in it or it.get("return_code") for it in answers)
     tool_key, outcome = key_of(tool_use_id or f"{line.original_id()} {number}"), "error" if has_failed else "ok"
     line.rows.tool_results.append(ToolResult(*line.where, number, tool_key, tool_use_id, outcome, len(text), text))
 

@@ -68,7 +68,7 @@ class ClaudeCode(Client):
     def file_states(self, record: Record, path: str) -> list[FileStates]:
         from ccetl.formats.claude_code.effects import file_states
 
-        return [file_states(record, path)]
+        return file_states(record, path)
 
     def diff_of(self, arguments: Record, before: str | None) -> str | None:
         from ccetl.formats.claude_code.diffs import diff_of

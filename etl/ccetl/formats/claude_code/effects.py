@@ -2,7 +2,7 @@
 
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, as_whole, blocks_of
-from ccetl.formats.file_states import FileStates
+from ccetl.formats.file_states import FileStates, absolute
 
 _GIT_OPERATIONS = {"commit": "commit", "branch": "branch", "push": "push", "pr": "pull_request"}
 
@@ -15,7 +15,7 @@ def add_file_change(line: Line, number: int, tool_use_id: str | None, details: R
         "file_change",
         number,
         tool_use_id=tool_use_id,
-        path=as_text(details.get("filePath")),
+        path=_path_in(details, line),
         lines_added=_count_lines(as_text(details.get("content"))) if is_new and not hunks else signs.count("+"),
         lines_removed=signs.count("-"),
         is_new=is_new,
@@ -24,20 +24,24 @@ def add_file_change(line: Line, number: int, tool_use_id: str | None, details: R
 
 
 def add_file_read(line: Line, number: int, tool_use_id: str | None, details: Record) -> None:
-    states, path = _states_in(details), as_text(as_record(details["file"]).get("filePath"))
+    states, path = _states_in(details), _path_in(as_record(details["file"]), line)
     if path and states.after is not None:
         line.add_note("file_read", number, tool_use_id=tool_use_id, path=path, **states.as_detail())
 
 
-def file_states(record: Record, path: str) -> FileStates:
+def file_states(record: Record, path: str) -> list[FileStates]:
     """From a result. Many in a subagent's log have no details, and then a `Write` call is all there is."""
     if record.get("type") == "progress":
         record = as_record(as_record(record.get("data")).get("message"))
-    for block in blocks_of(as_record(record.get("message")).get("content")):
-        written = as_record(block.get("input"))
-        if written.get("file_path") == path and type(written.get("content")) is str:
-            return FileStates(after=written["content"])
-    return _states_in(as_record(record.get("toolUseResult") or record.get("tool_use_result")))
+    given = (as_record(block.get("input")) for block in blocks_of(as_record(record.get("message")).get("content")))
+    texts = [written.get("content") for written in given if written.get("file_path") == path]
+    details = as_record(record.get("toolUseResult") or record.get("tool_use_result"))
+    return [FileStates(after=text) for text in texts if type(text) is str] or [_states_in(details)]
+
+
+def _path_in(details: Record, line: Line) -> str | None:
+    path = as_text(details.get("filePath"))
+    return path and absolute(path, as_text(line.record.get("cwd")))
 
 
 def _states_in(details: Record) -> FileStates:

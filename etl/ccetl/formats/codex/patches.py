@@ -1,15 +1,21 @@
 """The files that a patch changes, as the details of `file_change` notes."""
 
-import ntpath
-import posixpath
 import re
 
-from ccetl.formats.fields import Record, as_record, as_records, as_text, record_in
-from ccetl.formats.file_states import FileStates
+from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, record_in
+from ccetl.formats.file_states import FileStates, absolute
 
 _FILE_HEADING = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
 _ADDED_LINE = re.compile(r"^\+(.*\n)", re.MULTILINE)
+
+
+def patch_in(arguments: Record) -> str:
+    """Older models ask the shell to run `apply_patch`, and Codex applies it itself."""
+    command = arguments.get("cmd") or arguments.get("command")
+    words = as_texts(command) or [as_text(command) or ""]
+    is_patch = words[0] == "apply_patch" or words[-1].startswith("apply_patch <<")
+    return words[-1] if is_patch else as_text(arguments.get("input")) or ""
 
 
 def changes_asked(patch: str, cwd: str | None, text_offset: int) -> list[Record]:
@@ -18,7 +24,7 @@ def changes_asked(patch: str, cwd: str | None, text_offset: int) -> list[Record]
     for verb, path, body in _sections(patch):
         moved = _MOVE.search(body)
         removed = None if verb == "delete" else body.count("\n-")
-        change = _change(_absolute(moved[1] if moved else path, cwd), body.count("\n+"), removed, verb)
+        change = _change(absolute((moved[1] if moved else path).strip(), cwd), body.count("\n+"), removed, verb)
         changes.append(change | _states_asked(verb, body).as_detail(text_offset))
     return changes
 
@@ -48,7 +54,7 @@ def states_in(payload: Record, path: str) -> list[FileStates]:
     if changes := by_path((as_record(payload.get("item")) or payload).get("changes")):
         return [_states_made(changes.get(path, {}))]
     given = as_text(payload.get("input")) or as_text(payload.get("arguments")) or ""
-    sections = _sections(as_text(record_in(given).get("input")) or given)
+    sections = _sections(patch_in(record_in(given)) or given)
     return [_states_asked(verb, body) for verb, _, body in sections]
 
 
@@ -69,8 +75,3 @@ def _states_made(change: Record) -> FileStates:
 def _change(path: str, added: int | None, removed: int | None, verb: object) -> Record:
     lines = {"lines_added": added, "lines_removed": removed}
     return {"path": path, **lines, "is_new": verb == "add", "is_deleted": verb == "delete"}
-
-
-def _absolute(path: str, cwd: str | None) -> str:
-    paths = ntpath if cwd and "\\" in cwd else posixpath
-    return str(paths.normpath(paths.join(cwd or "", path.strip())))

@@ -4,6 +4,7 @@ from ccetl.formats.codex import agents, calls, messages, patches
 from ccetl.formats.codex.line import Line, remember
 from ccetl.formats.codex.tools import Answer, read_output, tool_of
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, record_in, text_of
+from ccetl.formats.file_states import absolute
 from ccetl.formats.rows import ToolResult, ToolUse, key_of
 
 _SCRIPTED = "exec-"  # How the id starts of a call that a script made, which has no items of its own.
@@ -92,9 +93,11 @@ def _answer_in(ending: Record) -> Record:
 def _add_use(line: Line, call_key: int | None, call_id: str, name: str, namespace: str | None, given: Record) -> None:
     carry = line.carry
     tool, changes = tool_of(name, namespace, given, carry.cwd), []
-    patch = as_text(given.get("input")) or ""
-    if tool.kind == "edit" and (changes := patches.changes_asked(patch, carry.cwd, line.where[1])):
-        tool = tool._replace(action="write" if changes[0]["is_new"] else "edit", target=changes[0]["path"])
+    folder = absolute(workdir, carry.cwd) if (workdir := as_text(given.get("workdir"))) else carry.cwd
+    may_patch = tool.kind == "edit" or tool.action == "run"
+    if may_patch and (changes := patches.changes_asked(patches.patch_in(given), folder, line.where[1])):
+        action = "write" if changes[0]["is_new"] else "edit"
+        tool = tool._replace(kind="edit", action=action, target=changes[0]["path"])
     arguments = as_json(given)
     key = _key_of(line, f"{call_id} {arguments!r}" if carry.is_capture else call_id)  # Each run numbers its own.
     # A capture does not show which agent a call started, or what became of it.

@@ -56,7 +56,9 @@ class Report:
         if path is not None:
             require_utf8(path)
             end = "/" + project_named(path).replace("\\", "/").removeprefix("/")
-            source += f" where ends_with('/' || replace({column_named('path')}, '\\', '/'), {literal(end)})"
+            spelt = f"'/' || replace({column_named('path')}, '\\', '/')"
+            on_windows = f"regexp_matches({spelt}, '^/(?:.:|//)') and ends_with(lower({spelt}), lower({literal(end)}))"
+            source += f" where ends_with({spelt}, {literal(end)}) or ({on_windows})"
         keys = [
             f"{column_named(key.removeprefix('-'))} {'desc' if key[:1] == '-' else 'asc'} nulls last" for key in sort
         ]

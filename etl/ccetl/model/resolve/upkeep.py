@@ -11,6 +11,7 @@ from ccetl.model.resolve.freshness import Backlog, backlog_of
 from ccetl.model.resolve.news import News
 from ccetl.store.cache import Cache
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.generation import Generation
 from ccetl.store.locking import BUSY, BusyError
 
 # Resolving more than this takes long enough to say so.
@@ -18,13 +19,18 @@ _LONG_BACKLOG_BYTES = 50 << 20
 
 
 def update_cache(
-    warehouse: WarehouseFolder, warn: Warn | None, news: News | None = None, *, is_whole: bool = True
+    warehouse: WarehouseFolder,
+    warn: Warn | None,
+    news: News | None = None,
+    draft: Generation | None = None,
+    *,
+    is_whole: bool = True,
 ) -> None:
     """Under the lock. `warn` is None for a generation so new that no cache is to be expected."""
-    generation = warehouse.generation()
+    generation = draft or warehouse.generation()
     cache = Cache.of(generation, is_whole=is_whole)
     if backlog := backlog_of(generation, cache):
-        _work_off(warehouse, cache, backlog, warn, news)
+        _work_off(generation, cache, backlog, warehouse.scratch, warn, news)
 
 
 def cache_for_reading(warehouse: WarehouseFolder, warn: Warn, *, is_whole: bool = True) -> Cache:
@@ -41,7 +47,7 @@ def cache_for_reading(warehouse: WarehouseFolder, warn: Warn, *, is_whole: bool 
             # Another writer may have come between.
             now = warehouse.generation()
             if now.root == generation.root and backlog.still_holds(now, cache):
-                _work_off(warehouse, cache, backlog, warn, None)
+                _work_off(now, cache, backlog, warehouse.scratch, warn, None)
             else:
                 update_cache(warehouse, warn, is_whole=is_whole)
             return Cache.of(now, is_whole=is_whole)
@@ -60,15 +66,16 @@ def cache_for_reading(warehouse: WarehouseFolder, warn: Warn, *, is_whole: bool 
         return temporary
 
 
-def _work_off(warehouse: WarehouseFolder, cache: Cache, backlog: Backlog, warn: Warn | None, news: News | None) -> None:
+def _work_off(
+    generation: Generation, cache: Cache, backlog: Backlog, scratch: Path, warn: Warn | None, news: News | None
+) -> None:
     from ccetl.model.resolve.job import resolve
 
-    generation = warehouse.generation()
     sizes = (part.bytes for batch in backlog.pending for part in generation.parts_of(batch).values())
     is_harmed = backlog.fault and cache.has_been_made()
     if warn and (is_harmed or (cache.is_whole and not news and sum(sizes) > _LONG_BACKLOG_BYTES)):
         warn(f"{_state(backlog)}, so it is being brought up to date from the stored lines.")
-    resolve(generation, cache, backlog, warehouse.scratch, news)
+    resolve(generation, cache, backlog, scratch, news)
 
 
 def _temporary_cache(warehouse: WarehouseFolder, *, is_whole: bool) -> Cache:
