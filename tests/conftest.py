@@ -178,7 +178,14 @@ def home(scratch_environment, capsys, monkeypatch, request, templates):
         monkeypatch.setattr("ccetl.model.resolve.workbench._FOR_LITTLE", hasty_planning())
     if not request.node.get_closest_marker("catalog"):
         monkeypatch.setattr("ccetl.model.query.catalog_views.install_views", lambda *arguments: ([], []))
+        monkeypatch.setattr("ccetl.jobs.upkeep.refresh_catalog", lambda warehouse: [])
     return Home(scratch_environment, capsys, templates)
+
+
+@pytest.fixture
+def empty_catalog(home, monkeypatch):
+    """A sync writes the file, without its views."""
+    monkeypatch.setattr("ccetl.jobs.upkeep.refresh_catalog", refresh_catalog)
 
 
 @cache

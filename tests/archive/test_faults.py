@@ -70,6 +70,7 @@ def test_the_first_sync(home, no_views):
     assert len(fail_at_every_step(home.warehouse, home.sync)) == 1
 
 
+@pytest.mark.slow
 def test_a_sync_that_compacts_and_then_cleans_up(home, no_views, monkeypatch):
     monkeypatch.setattr("ccetl.store.compaction.MIN_STRETCH_LENGTH", 2)
     monkeypatch.setattr("ccetl.store.compaction.GRACE_SECONDS", 0)

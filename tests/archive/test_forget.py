@@ -72,6 +72,7 @@ def test_by_project_and_by_date(home):
     home.run("forget", "--session", "", "--yes", code=1)
 
 
+@pytest.mark.usefixtures("empty_catalog")
 @pytest.mark.parametrize("read_only", [False, True])
 def test_an_open_shell_makes_it_refuse(home, read_only):
     home.sync(chat())

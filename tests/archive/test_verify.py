@@ -108,6 +108,7 @@ def test_a_query_or_an_export_that_meets_a_damaged_part_names_it_and_the_way_on(
         assert advice in home.run("sql", "from stored.events", code=1).err
 
 
+@pytest.mark.usefixtures("empty_catalog")
 @pytest.mark.parametrize("share", [0, 0.5])
 def test_a_cut_catalog_is_reported_and_replaced_and_what_is_left_of_it_is_kept(home, share, monkeypatch):
     monkeypatch.setattr("ccetl.jobs.status._read_span", lambda status, warehouse: None)

@@ -87,6 +87,7 @@ def test_workers_store_what_one_process_would(home, monkeypatch):
     assert stored_files(home.warehouse) == stored_files(alone)
 
 
+@pytest.mark.usefixtures("empty_catalog")
 @pytest.mark.resolving
 def test_an_idle_sync_imports_neither_pyarrow_nor_duckdb(home):
     home.write(chat())

@@ -25,6 +25,7 @@ def out(two_months, monkeypatch):
     return two_months.root / "out"
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_written_again_and_only_our_files_are_removed(home, out, monkeypatch):
     export_only(monkeypatch, *TABLES)  # No table may come out differently from the same rows.
     home.run("export", out)

@@ -4,6 +4,8 @@ import re
 from hashlib import sha256
 from itertools import count
 
+import pytest
+
 from builders import Log, jsonl, notification
 from ccetl.model.query.library import shipped_views
 from every_record import every_log
@@ -278,6 +280,7 @@ def test_a_project_is_its_folders_name_and_an_id(home, monkeypatch):
     assert rows(home.root / "full", "usage", "project_path") == [(path,) for path in paths]
 
 
+@pytest.mark.slow
 def test_filters_give_away_no_path_or_host_and_still_apply_at_night(home):
     home.write(session("s1", cwd="/home/hidden/shop"))
     home.run("sync", "--source", "hidden-laptop")

@@ -84,6 +84,7 @@ def test_a_reader_says_so_when_it_cannot_catch_up(home, monkeypatch):
     assert (calls, "this run alone" in " ".join(remark.split())) == (4, True)
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_write_of_the_cache_leaves_the_old_rows_or_the_new(home):
     log = chat("s1")
     home.sync(log)
