@@ -118,6 +118,7 @@ def test_a_garbled_state_is_not_trusted_and_its_loss_is_said(home, monkeypatch):
     state = home.warehouse.root / "state.json"
     state.write_bytes(state.read_bytes().replace(b'"gen-0001": 1', b'"gen-0001": 3'))
     home.write(chat("new"))
+    home.run("rebuild")  # It writes a state of its own.
     assert "state.json is missing or unreadable" in home.run("sql", "select 1").err
     assert "state.json is missing or unreadable" in home.run("sync").err
     assert (home.loaded_sessions(), home.run("sql", "select 1").err) == (["new", "old"], "")
@@ -209,6 +210,9 @@ def test_a_page_that_cannot_be_written_leaves_the_earlier_one(home):
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
     failed = subprocess.run([sys.executable, "-B", "-m", "ccetl", "dashboard", page], preexec_fn=limit, stderr=-1)
     assert (b"File too large" in failed.stderr, page.read_text()) == (True, "Earlier")
+    page.chmod(0o666)
+    home.run("dashboard", page)
+    assert page.stat().st_mode & 0o777 == 0o666
 
 
 @on_posix

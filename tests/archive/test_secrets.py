@@ -131,14 +131,21 @@ def test_a_key_that_is_cut_after_it_was_forgotten_is_masked_and_its_like_is_not(
     log = leaky()
     home.sync(log)
     forget_text(home, KEY)
-    forget_text(home, "/home/ada/clients/acme/takeover")
-    lengths, kept = (20, 39, 40, 77, len(KEY) - 1), [KEY[:50] + KEY[:49:-1], KEY[:19], "/home/ada/clients/acme/shop"]
-    for text in [*(KEY[:length] + end for length in lengths for end in ("", "...", "…")), *kept]:
+    lengths, kept = (20, 39, 40, 77, len(KEY) - 1), [KEY[:50] + KEY[:49:-1], KEY[:19]]
+    for text in [*(KEY[:length] + end for length in lengths for end in ("", "...", "…", ". Then")), *kept]:
         log.add("last-prompt", lastPrompt=text)
     home.sync(log)
     ((_, _, data),) = stored_files(home.warehouse)
     prompts = [record["lastPrompt"] for record in map(json.loads, data.splitlines()) if "lastPrompt" in record]
-    assert prompts == [*("*" * length + end for length in lengths for end in ("", "...", "…")), *kept]
+    assert prompts == [*("*" * length + end for length in lengths for end in ("", "...", "…", ". Then")), *kept]
+
+
+def test_of_a_text_that_is_no_key_only_its_own_starts_are_masked(home):
+    text, log = "invoices2026q4/customers/jane.doe.pdf", Log()
+    log.say(f"Read {text}, {text[:27]}. And invoices2026q4/customers/a.md")
+    home.sync(log)
+    forget_text(home, text)
+    assert f"{'*' * 37}, {'*' * 27}. And invoices2026q4/customers/a.md" in stored_files(home.warehouse)[0][2].decode()
 
 
 def test_a_private_key_goes_with_its_lines_numbered_too(home):

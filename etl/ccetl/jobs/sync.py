@@ -45,7 +45,7 @@ def sync(
             losses = mend_markers(warehouse, warn)
             generation = prepare_for_writing(warehouse, warn)
             places, are_named = sources_in_force(paths, warehouse), bool(paths or warehouse.config().sources)
-            warehouse.remember(home=home_of(warehouse))
+            warehouse.remember(home=home_of(warehouse), was_lost=False)
             if not are_named:
                 watch_usual_places(warehouse)
             if source:

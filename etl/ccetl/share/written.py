@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -24,10 +25,11 @@ def remember(warehouse: WarehouseFolder, kind: Literal["exports", "pages"], plac
 def write_whole(path: Path, content: bytes, *, is_private: bool) -> None:
     """As a new file, since others may have an earlier one open, and a failed write must leave that as it was."""
     draft = path.with_name(f".ccetl-{secrets.token_hex(4)}")
-    mode = 0o600 if is_private else path.stat().st_mode & 0o777 if path.exists() else 0o666
     try:
-        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if is_private else 0o666)) as file:
             file.write(content)
+        if path.exists() and not is_private:
+            shutil.copymode(path, draft)
         disk.rename(draft, path)
     finally:
         disk.delete(draft)

@@ -161,12 +161,12 @@ class WarehouseFolder:
         return read_state(self.root / "state.json")
 
     def has_lost_state(self) -> bool:
-        return self.state() == State() and bool(self.generation_folders())
+        return (state := self.state()).was_lost or (state == State() and bool(self.generation_folders()))
 
     def remember(self, **facts: Any) -> None:
         """Change some fields of the state. The lock must be held."""
         before = self.state()
-        if (after := replace(before, **facts)) != before:
+        if (after := replace(before, **{"was_lost": self.has_lost_state(), **facts})) != before:
             disk.overwrite(self.root / "state.json", after.encoded())
 
     def key(self) -> str:

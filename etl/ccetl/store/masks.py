@@ -12,7 +12,7 @@ from ccetl.store.cursor import Cursor
 
 SHORTEST = 6
 TOKEN_CHARS = r"A-Za-z0-9_+/=.\-"
-_REST_OF_A_TOKEN = re.compile(rf"(?:(?!\.\.)[{TOKEN_CHARS}])*".encode())  # Dots can mark where it was cut.
+_REST_OF_A_TOKEN = re.compile(rf"(?:\.?(?!\.)[{TOKEN_CHARS}])*".encode())  # Dots at its end are the sentence's.
 _HALVES = bytes(b"0123456789abcdef"[byte & 15] for byte in range(256))
 _FEW_OPENINGS = 6  # Up to this many, a search for each is the quicker way.
 _CONTEXT = 256  # How far back the rules for JSON look.
@@ -41,7 +41,7 @@ class Mask(NamedTuple):
             return None
         if not self.cut_before:
             return end
-        rest = _REST_OF_A_TOKEN.match(data, end, start + self.cut_before + 1)
+        rest = _REST_OF_A_TOKEN.match(data, end, start + self.cut_before + 2)
         return rest.end() if rest and rest.end() < start + self.cut_before else None
 
 

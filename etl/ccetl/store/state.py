@@ -64,6 +64,7 @@ class State:
     catalog: Installed | None = None
     catalog_file: list[int] | None = None  # Its size and time of change, when it was last known to be sound.
     checked: Checked | None = None
+    was_lost: bool = False  # And no sync has run since.
 
     def encoded(self) -> bytes:
         return orjson.dumps(vars(self) | {"digest": _digest(self)}, option=orjson.OPT_INDENT_2)

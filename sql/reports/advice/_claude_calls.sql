@@ -12,6 +12,7 @@ select
     ts,
     position,
     call_type,
+    canonical_model,
     call_number,
     compactions_before,
     is_after_compaction,

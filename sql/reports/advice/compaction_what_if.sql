@@ -18,7 +18,8 @@
 -- column sessions: The sessions of those calls.
 -- column restart_tokens: The context after a compaction.
 -- column own_compactions: The real compactions that the sizes are from. With 0, they are assumed.
--- column is_in_force: Whether every machine has compacted on its own within this window since the last of those calls.
+-- column is_in_force: Whether, on every machine, a model of those calls last compacted on its own within this window,
+--   and after them.
 
 with windows as (
     select
@@ -47,6 +48,7 @@ peaks as (
     select
         source,
         session_id,
+        canonical_model,
         ts,
         context_tokens,
         carry_rate,
@@ -81,6 +83,7 @@ changes as (
         window_tokens,
         source,
         max(ts) as last_ts,
+        list(distinct canonical_model) as models,
         count(*) filter (where is_compacted) as compactions,
         count(*) as shortened_calls,
         count(distinct session_id) as sessions,
@@ -94,18 +97,36 @@ changes as (
     group by window_tokens, source
 ),
 
+-- Another model may have a smaller window by itself, so its compactions show no setting.
+latest as (
+    select
+        compactions.source,
+        calls.canonical_model,
+        max(compactions.ts) as ts,
+        arg_max(compactions.before_tokens, compactions.ts) as before_tokens
+    from compactions
+    inner join (
+        select
+            thread_id,
+            arg_max(canonical_model, context_tokens) as canonical_model
+        from _claude_calls
+        group by thread_id
+    ) as calls on compactions.thread_id = calls.thread_id
+    where compactions.trigger = 'auto'
+    group by all
+),
+
 later as (
     select
         changes.window_tokens,
         changes.source
     from changes
-    semi join compactions
+    semi join latest
         on
-            changes.source = compactions.source
-            and changes.last_ts < compactions.ts
-            and changes.window_tokens >= compactions.before_tokens
-            and compactions.trigger = 'auto'
-            and compactions.client = 'claude-code'
+            changes.source = latest.source
+            and changes.last_ts < latest.ts
+            and changes.window_tokens >= latest.before_tokens
+            and list_contains(changes.models, latest.canonical_model)
 ),
 
 logged as (

@@ -14,7 +14,7 @@ from ccetl.base.wording import rounded_dollars
 from ccetl.cli.output.cells import percent
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")  # 153 works, and 140 lacks a command.
 BARS = "#spending .bars .point path"
 PRESS = "/work/it's a press"
 

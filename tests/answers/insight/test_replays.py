@@ -244,3 +244,11 @@ def test_advice_on_a_model_names_it_exactly_and_sees_one_that_the_call_asked_for
         ("subagent_model", "CLAUDE_CODE_SUBAGENT_MODEL", "claude-sonnet-5-6", 10, True),
         ("subagent_calls", "CLAUDE.md", "claude-sonnet-5-6", 5, True),
     ]
+
+
+def test_a_compaction_by_a_model_with_a_smaller_window_shows_no_setting(home):
+    large, small = converse(Log("large"), range(20_000, 900_000, 40_000)), Log("small", at="2026-07-01T10:00:00")
+    small.respond("m-small", model="claude-haiku-4-5", input=167_500)
+    compact(small, preTokens=167_500)
+    home.sync(large, small)
+    assert home.column("select distinct is_in_force from compaction_what_if") == [False]

@@ -1,5 +1,6 @@
 """Puts all the page's questions to a warehouse, or to a team's exports."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -62,12 +63,19 @@ def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bo
         "flags": commands.constant_flags(),
         "periods": [asdict(period) | {"flags": commands.period_flags(period)} for period in answers.periods],
         "is_from_exports": database.exports is not None,
-        "lacks": workbench.lacks,
+        "lacks": {name: _without_folder(why, database) for name, why in workbench.lacks.items()},
+        "left_out": [_without_folder(remark, database) for remark in database.left_out],
         "unadvised": unadvised,
         "is_too_large_for_advice": calls > MOST_ADVISED_CALLS,
         "nothing": nothing,
     }
     return Survey(answers, today, nothing, facts, masked)
+
+
+def _without_folder(remark: str, database: Database) -> str:
+    """An export is named from the team's folder, since a page holds no full path."""
+    folder = (database.exports or "").rstrip("/\\")
+    return re.sub(rf"{re.escape(folder)}([/\\])?", lambda found: "" if found[1] else "the export", remark)
 
 
 def _advice(database: Database, unadvised: list[str]) -> tuple[list[Row], list[Row]]:

@@ -8,6 +8,8 @@ from ccetl.model.query.database import Database
 from ccetl.model.query.engine import duckdb_errors
 
 _QUERIES = SQL / "commands/dashboard"
+# These would sum over the nulls of an older export, where the view that they stand for is refused.
+_ALSO_NEEDS = {"time": ["from time_by_activity"]}
 
 
 class Table(NamedTuple):
@@ -27,7 +29,7 @@ class Workbench:
         self.lacks: dict[str, str] = {}  # The queries that a team's exports cannot answer, and why.
         for name, query in self._queries.items():
             try:
-                database.prepare(query)
+                database.prepare(query, *_ALSO_NEEDS.get(name, ()))
             except NotExportedError as error:
                 self.lacks[name] = str(error)
         self._connection = database.connection.cursor()

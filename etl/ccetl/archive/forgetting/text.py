@@ -1,11 +1,11 @@
 """The masks that take a secret, or any text, out of every stored file."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ccetl.archive.forgetting.removal import Removal
 from ccetl.archive.masking import files_holding
+from ccetl.archive.secrets.scanner import hits_in
 from ccetl.archive.secrets.search import find_secrets
 from ccetl.archive.secrets.spellings import SHORTEST_CUT, can_be_cut, spellings
 from ccetl.archive.stored_bytes import StoredBytes
@@ -16,11 +16,9 @@ from ccetl.model.query.quoting import path_literal
 from ccetl.store.charter import Forgotten
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Generation
-from ccetl.store.masks import SHORTEST, Mask, Masks
+from ccetl.store.masks import SHORTEST, Mask, Masks, occurrences
 
 LONGEST = 64 << 10
-# No path, and with a long run of letters and digits. Other texts that begin alike are other texts.
-_LIKE_A_KEY = re.compile(r"(?![/.])\S*?(?=[A-Za-z]{0,11}\d)[A-Za-z\d]{12}")
 _COUNTED_TABLES = ("events", "threads", "calls", "user_lines", "tool_uses", "tool_results")
 
 
@@ -46,7 +44,8 @@ class Text:
             raise UsageError(f"The text must have from {SHORTEST} to {LONGEST:,} bytes. Nothing was changed.")
 
     def plan(self, warehouse: WarehouseFolder, stored: StoredBytes) -> Removal:
-        return _plan([self.text], stored, are_keys=_LIKE_A_KEY.match(self.text) is not None)
+        text = self.text.encode()
+        return _plan([self.text], stored, are_keys=can_be_cut(text) and any(hits_in(text)))
 
 
 def check_counts(old: Generation, new: Generation, warehouse: WarehouseFolder) -> None:
@@ -62,7 +61,8 @@ def _plan(texts: list[str], stored: StoredBytes, *, are_keys: bool) -> Removal:
     earlier = stored.generation.forgotten.masks
     # What is masked already is looked for as it is stored.
     forms = [form for spelling in spellings(texts) if len(form := earlier.over(spelling).lstrip(b"*")) >= SHORTEST]
-    starts = (mask for form in forms if are_keys and can_be_cut(form) for mask in _starts_of(form))
+    tokens = list(filter(can_be_cut, forms))
+    starts = (mask for key in tokens for mask in _starts_of(key)) if are_keys else _stored_starts(tokens, stored)
     masks = Masks((*map(Mask.of, forms), *starts))
     files = [stored.cursors[file_id] for file_id in files_holding(stored, stored.cursors, masks)]
     stored.check()
@@ -74,6 +74,19 @@ def _starts_of(key: bytes) -> Iterator[Mask]:
     """A title can cut a key anywhere. A hash of every start would give it away a byte at a time."""
     for length in reversed(range(SHORTEST_CUT, len(key), SHORTEST_CUT)):
         yield Mask.of(key[:length], min(length + SHORTEST_CUT, len(key)))
+
+
+def _stored_starts(texts: list[bytes], stored: StoredBytes) -> list[Mask]:
+    """Unlike a key, a text such as a path shares its start with others. So only a start that stands alone is masked."""
+    masks: dict[bytes, Mask] = {}
+    for _, _, data in stored.windows(stored.cursors, max(map(len, texts))) if texts else ():
+        for text in texts:
+            for at in occurrences(text[:SHORTEST_CUT], data):
+                there = bytearray(data[at : at + len(text) + 2])
+                length = next((n for n, byte in enumerate(text) if there[n : n + 1] != bytes([byte])), None)
+                if length and (mask := Mask.of(text[:length], length + 1)).end_of_copy(there, 0):
+                    masks.setdefault(text[:length], mask)
+    return [masks[start] for start in sorted(masks, key=len, reverse=True)]
 
 
 def _counts(generation: Generation, warehouse: WarehouseFolder) -> object:

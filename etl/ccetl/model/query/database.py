@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, Protocol
@@ -41,6 +41,7 @@ class Tables(Protocol):
 class Database:
     exports: str | None = None  # Where they are, if it reads a team's exports and not the warehouse.
     has_exporters_prices = False
+    left_out: Sequence[str] = ()  # A sentence for each export that is in no total.
 
     def __init__(
         self,

@@ -111,7 +111,12 @@ class TeamDatabase(Database):
     def _open(self) -> None:
         with ThreadPoolExecutor(1) as pool:
             pool.submit(table_types)  # It takes as long, and is remembered.
-            self._found = find_exports(self._place, self._warn)
+            self.left_out = unfinished = list[str]()
+            try:
+                self._found = find_exports(self._place, unfinished.append)
+            finally:
+                for remark in unfinished:
+                    self._warn(remark)
         self._fetcher = Fetcher(self._place, Path(self.scratch.name), keeps_copies=self._is_lasting)
         super().__init__(self.warehouse, self._asked, self._zone, views=self.views)
         if (start := self._scope.session) is not None:

@@ -3,7 +3,9 @@
 const DRAWN_SOURCES = 9;
 
 const teamWarnings = (choice) =>
-  choice.rows("findings").map((row) => element("p.warning", `${row.finding}. ${row.advice}`));
+  [...answers.left_out, ...choice.rows("findings").map((row) => `${row.finding}. ${row.advice}`)].map((warning) =>
+    element("p.warning", warning),
+  );
 const isOfTeam = () => new Choice(0, 0).rows("freshness").length > 1;
 const sourcesCard = (choice) =>
   isOfTeam() && costShares(choice, "Source", "cost_by_source", breakdown(choice, "source"));

@@ -14,6 +14,10 @@ const ACTIVITIES = [
   ["person_ms", "The person: reading, typing and deciding", "green"],
 ];
 const REFUSERS = { person: "the person", rule: "a rule", hook: "a hook", classifier: "the classifier" };
+// The view needs the commands' text, which most exports lack.
+const DENIED =
+  "select tool_name, denied_by, count(*) as denials from tool_calls where outcome = 'denied' " +
+  "and coalesce(tool_action, '') not in ('ask', 'plan') group by all order by 3 desc";
 
 function timeCard(choice) {
   const [time = {}] = choice.rows("time");
@@ -43,7 +47,8 @@ function timeCard(choice) {
 
 function denialsCard(choice) {
   const rows = choice.rows("denials");
-  const commands = [choice.report("denials")];
+  const commands = [answers.is_from_exports ? choice.command(`sql "${DENIED}"`) : choice.report("denials")];
+  const more = answers.is_from_exports ? "." : ". The command says what each was for.";
   if (!rows.length) return { answer: "No tool call was refused.", commands };
   const [name, refuser] = [(row) => row.tool_name ?? "unknown", (row) => REFUSERS[row.denied_by] ?? "not logged"];
   const actions = choice.hasPeriod || choice.hasRepository ? [] : choice.rows("denied_actions");
@@ -58,7 +63,7 @@ function denialsCard(choice) {
     below: examples(row).length > 0 && note(examples(row)),
   });
   return {
-    answer: ["Refused: ", bold(counted(rows[0].all_denials, "tool call")), ". The command says what each was for."],
+    answer: ["Refused: ", bold(counted(rows[0].all_denials, "tool call")), more],
     body: ranking(rows.map(bar)),
     rows,
     columns: [
