@@ -93,8 +93,8 @@ def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):
 @pytest.mark.parametrize(
     ("batch", "sound", "flipped"),
     [
-        (FIRST, b'"path":', b'"path";'),
-        (FIRST, b'"version":1', b'"version":3'),
+        (FIRST, b'"path",', b'"path"-'),
+        (FIRST, b'"old",1,', b'"old",3,'),
         (FIRST, b'"calls"', b'"calms"'),
         (Batch(0, 0), b'"calls":', b'"calls";'),
     ],

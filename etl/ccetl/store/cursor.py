@@ -31,8 +31,6 @@ class Cursor(NamedTuple):
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> "Cursor":
         """Fields that another format had, and this one has not, are dropped."""
-        if tuple(saved) == cls._fields:
-            return cls._make(saved.values())  # Five times as quick, and a sync reads every cursor.
         return cls(**{name: saved[name] for name in cls._fields if name in saved})
 
     @property

@@ -173,7 +173,7 @@ class Generation:
             number = 1 + (self.live_batches()[-1].last if self._last_number is None else self._last_number)
             batch, self._last_number = Batch(number, number), number
         sizes = {table: list(size) for table, size in staged.parts.items()}
-        cursors = [cursor._asdict() for cursor in staged.cursors]
+        cursors = [Cursor._fields, *map(tuple, staged.cursors)]  # As a table, since a load reads them all.
         disk.write(staged.folder / DRAFT_MARKER, b"\n".join(map(_with_digest, (sizes, cursors, staged.replaced))))
         drafts = {table: staged.folder / f"{table}.parquet" for table in TABLES if table in staged.parts}
         # Flushing here, and not where they were written, lets a worker go on while the disk catches up.
@@ -196,8 +196,11 @@ def read_sizes(marker: Path) -> dict[str, PartSize]:
 
 
 def read_cursors(marker: Path) -> list[Cursor]:
+    saved = _marker_line(marker, 1, list)
     try:
-        return [Cursor.from_saved(cursor) for cursor in _marker_line(marker, 1, list)]
+        if saved[:1] == [list(Cursor._fields)]:
+            return list(map(Cursor._make, saved[1:]))
+        return [Cursor.from_saved(cursor) for cursor in saved]  # Formats 1 and 2 name each value.
     except TypeError as error:
         raise DamageError(f"The marker {marker} is unreadable") from error
 

@@ -57,7 +57,8 @@ def of_segments(table: str, cache: Cache, segments: Sequence[Segment], *, keep_f
     filled = [segment for segment in having if segment.parts[table].rows] or having[:1]
     scan = _scan(_listed([cache.part(segment, table) for segment in filled]), _RESOLVED_RANKS.get(table, 10**4))
     superseded = ", ".join(str(family) for segment in filled for family in segment.superseded)
-    columns = "*, parse_path(filename)[-2] as segment" if keep_family else "* exclude (family)"
+    name = f"left(right(filename, {len(f'00000000/{table}.parquet')}), 8)"
+    columns = f"*, {name} as segment" if keep_family else "* exclude (family)"
     return f"select {columns} from {scan}" + (f" where family not in ({superseded})" if superseded else "")
 
 

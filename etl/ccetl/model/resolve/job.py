@@ -99,11 +99,11 @@ class _Job:
         """Returns the size of all the files that had to be resolved."""
         bench = self._bench
         bench.choose(files.values())
-        relatives = self._supersede_relatives()
+        relatives = self._supersede_relatives(has_links=False)
         while True:
             files = files | {file.file_id: file.joined(files.get(file.file_id)) for file in relatives}
             bench.link(files.values())
-            if not (relatives := self._supersede_relatives()):
+            if not (relatives := self._supersede_relatives(has_links=True)):
                 break
         name = self._cache.next_name()
         numbers = connected(files, bench.rows(self._queries["linked_files"]))
@@ -120,11 +120,13 @@ class _Job:
         self._add(draft, Segment(name, parts, size, is_whole=self._cache.is_whole))
         return size
 
-    def _supersede_relatives(self) -> list[Member]:
+    def _supersede_relatives(self, *, has_links: bool) -> list[Member]:
         """The files of the cached families that share a file or a link with those on the bench."""
         if not self.segments:
             return []
-        self._bench.open_cached(self.segments, ("links", "members"))
+        self._bench.open_cached(self.segments, ["members"])
+        # With no link to look for, DuckDB would still read them all.
+        self._bench.open_cached(self.segments, ["links"], is_empty=not has_links)
         by_name = {segment.name: segment for segment in self.segments}
         relatives = []
         for name, family, members in self._bench.rows(self._queries["touched_families"]):

@@ -58,10 +58,10 @@ class Workbench:
     def put(self, table: str, columns: dict[str, str], rows: Iterable[Iterable[object]]) -> None:
         _create(self.connection, "table", table, base_views.of_rows(columns, rows))
 
-    def open_cached(self, segments: list[Segment], tables: Iterable[str]) -> None:
+    def open_cached(self, segments: list[Segment], tables: Iterable[str], *, is_empty: bool = False) -> None:
         for table in tables:
             sql = base_views.of_segments(table, self._cache, segments, keep_family=True)
-            _create(self.connection, "view", f"cached.{table}", sql)
+            _create(self.connection, "view", f"cached.{table}", sql + " limit 0" * is_empty)
 
     def choose(self, files: Collection[Member]) -> None:
         """Start over with these files, of which no link is known yet."""
