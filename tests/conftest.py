@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -176,6 +176,8 @@ def home(scratch_environment, capsys, monkeypatch, request, templates):
     if not request.path.is_relative_to(TESTS / "sql/resolve"):
         monkeypatch.setattr("ccetl.model.resolve.steps._AT_ONCE", 1)  # The other core has tests of its own to run.
         monkeypatch.setattr("ccetl.model.resolve.workbench._FOR_LITTLE", hasty_planning())
+    if not request.path.is_relative_to(TESTS / "sql"):
+        monkeypatch.setattr(duckdb, "connect", partial(with_one_thread, duckdb.connect))
     if not request.node.get_closest_marker("catalog"):
         monkeypatch.setattr("ccetl.model.query.catalog_views.install_views", lambda *arguments: ([], []))
         monkeypatch.setattr("ccetl.jobs.upkeep.refresh_catalog", lambda warehouse: [])
@@ -186,6 +188,12 @@ def home(scratch_environment, capsys, monkeypatch, request, templates):
 def empty_catalog(home, monkeypatch):
     """A sync writes the file, without its views."""
     monkeypatch.setattr("ccetl.jobs.upkeep.refresh_catalog", refresh_catalog)
+
+
+def with_one_thread(connect, database=":memory:", *, config=None, **options):
+    """Starting and joining ten threads is much of a small query. Connections to a file must agree."""
+    threads = {"threads": 1, "async_threads": 0} if database == ":memory:" else {}
+    return connect(database, config=(config or {}) | threads, **options)
 
 
 @cache

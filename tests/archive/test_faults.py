@@ -94,6 +94,7 @@ def test_merge(home, no_views):
     assert len(fail_at_every_step(home.warehouse, lambda: merge(home.warehouse, other, print))) == 2
 
 
+@pytest.mark.slow
 def test_forget(home, no_views, monkeypatch):
     plans, plan = {}, Selection.plan
 

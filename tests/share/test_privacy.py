@@ -117,6 +117,7 @@ def rarer_records():
     return log
 
 
+@pytest.mark.slow
 def test_no_text_of_the_logs_reaches_any_view_of_a_plain_export(home):
     write_sample(home.projects.parent, sessions=4)
     home.write(rarer_records())
