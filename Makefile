@@ -6,6 +6,8 @@ BROWSER_READY := .venv/.browser-ready
 TOOLS ?= $(CURDIR)/build/tools
 WEED ?= $(TOOLS)/s3/bin/weed
 PORT ?= 8088
+STEPS ?= 10000
+SEED ?= 1
 SLOW_CHECK := $(BIN)/pytest -o faulthandler_timeout=900
 # Scripts and benchmarks invent their logs with the tests' builders.
 SCRIPT := PYTHONPATH=tests/support:scripts $(BIN)/python
@@ -17,7 +19,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test test-slow lint $(LINTS) browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
+.PHONY: test test-slow lint $(LINTS) states browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 PYTEST := OPENBLAS_NUM_THREADS=1 GLIBC_TUNABLES=$(KEEP_FREED_MEMORY) $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
@@ -43,6 +45,9 @@ lint-python: $(READY)
 
 lint-imports: $(READY)
 	$(BIN)/lint-imports
+
+states: $(READY)
+	STEPS=$(STEPS) SEED=$(SEED) $(BIN)/pytest -s -o faulthandler_timeout=0 tests/test_state_machine.py
 
 browser: $(BROWSER_READY)
 	$(SLOW_CHECK) tests/answers/dashboard/browser_check.py

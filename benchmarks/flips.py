@@ -7,23 +7,23 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from ccetl.archive.holdings import Holding
+from ccetl.archive.leftovers import LeftoverCopy
 from ccetl.archive.recovery import assemble
 from ccetl.jobs.sync import sync
-from ccetl.store.charter import Forgotten
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.metadata import Forgotten
 
 
 def files_lost(warehouse, empty, part):
     """Of the files in that part, those that a rebuild's assembly cannot make whole."""
     generation = warehouse.generation()
     batch = next(batch for batch in generation.live_batches() if batch.name == part.stem)
-    holding = Holding(generation.root)
+    copy = LeftoverCopy(generation.root)
     in_it = {file.file_id for file in generation.cursors_of(batch)}
-    holding.states = [file for file in generation.cursors().values() if file.file_id in in_it]
-    assembly = assemble(holding, [], empty, warehouse.scratch)
+    copy.states = [file for file in generation.cursors().values() if file.file_id in in_it]
+    assembly = assemble(copy, [], empty, warehouse.scratch)
     shutil.rmtree(assembly.folder)
-    return len(holding.states) - len(assembly.whole)
+    return len(copy.states) - len(assembly.whole)
 
 
 def main():

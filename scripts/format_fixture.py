@@ -63,8 +63,8 @@ def main():
     ccetl("export", ROOT / "saved/export")
     with duckdb.connect(WAREHOUSE / "ccetl.duckdb") as catalog:
         catalog.execute("create table notes as select 'Mine' as note")
-    (charter,) = WAREHOUSE.glob("gen-*/generation.json")
-    name = str(json.loads(charter.read_bytes())["format"])
+    (metadata,) = WAREHOUSE.glob("gen-*/generation.json")
+    name = str(json.loads(metadata.read_bytes())["format"])
     (DIGESTS / f"{name}.json").write_text(json.dumps(digests(), indent=2) + "\n")
     with ZipFile(TESTS / f"archive/formats/{name}.zip", "w", ZIP_LZMA) as fixture:
         for path in sorted(WAREHOUSE.parent.rglob("*")):

@@ -175,7 +175,7 @@ def home(scratch_environment, capsys, monkeypatch, request, templates):
         resolve_when_asked(monkeypatch)
     if not request.path.is_relative_to(TESTS / "sql/resolve"):
         monkeypatch.setattr("ccetl.model.resolve.steps._AT_ONCE", 1)  # The other core has tests of its own to run.
-        monkeypatch.setattr("ccetl.model.resolve.workbench._FOR_LITTLE", hasty_planning())
+        monkeypatch.setattr("ccetl.model.resolve.resolver._FOR_LITTLE", hasty_planning())
     if not request.path.is_relative_to(TESTS / "sql"):
         monkeypatch.setattr(duckdb, "connect", partial(with_one_thread, duckdb.connect))
     if not request.node.get_closest_marker("catalog"):

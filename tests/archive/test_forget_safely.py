@@ -3,7 +3,7 @@
 import pytest
 
 from builders import jsonl
-from ccetl.archive.generations import Draft
+from ccetl.archive.generations import NextGeneration
 from ccetl.base.errors import DamageError
 from histories import chat, contents, stored_files
 
@@ -31,5 +31,5 @@ def test_it_gives_up_no_damaged_session_that_was_to_stay(home):
     before = contents(generation.root / "data")
     home.run("forget", "--session", "going", "--yes", code=1)
     with pytest.raises(DamageError, match=r"staying\.jsonl"):  # Were the damage not met earlier.
-        Draft(home.warehouse).adopt()
+        NextGeneration(home.warehouse).adopt()
     assert (home.warehouse.generation().root, contents(generation.root / "data")) == (generation.root, before)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ccetl.archive.assembly import Assembly, checksums
-from ccetl.archive.holdings import Holding
+from ccetl.archive.leftovers import LeftoverCopy
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import structural_damage
 from ccetl.store import disk
@@ -39,40 +39,40 @@ def unheld(states: Iterable[Cursor], generation: Generation) -> Iterator[Cursor]
             yield state
 
 
-def holds_more(holding: Holding, generation: Generation, scratch: Path | None = None) -> bool:
+def holds_more(copy: LeftoverCopy, generation: Generation, scratch: Path | None = None) -> bool:
     """An order to forget is worth keeping too. Text that has since been masked is not."""
-    if generation.forgotten | holding.forgotten != generation.forgotten:
+    if generation.forgotten | copy.forgotten != generation.forgotten:
         return True
-    lacked, masks = unheld(holding.states, generation), generation.forgotten.masks
+    lacked, masks = unheld(copy.states, generation), generation.forgotten.masks
     if not masks:
         return next(lacked, None) is not None
     with tempfile.TemporaryDirectory(prefix="ccetl-", dir=scratch) as folder:
-        whole = Assembly(states := list(lacked), [holding.pieces], masks, Path(folder)).whole
+        whole = Assembly(states := list(lacked), [copy.pieces], masks, Path(folder)).whole
     return len(whole) < len(states) or next(unheld(whole.values(), generation), None) is not None
 
 
-def release(warehouse: WarehouseFolder, holdings: Sequence[Holding]) -> list[Holding]:
+def release(warehouse: WarehouseFolder, copies: Sequence[LeftoverCopy]) -> list[LeftoverCopy]:
     """Delete the folders that hold nothing more than the current generation, and return the others.
 
     Files in them that cannot be accounted for go to `set-aside/` instead.
     """
     generation = warehouse.generation()
-    if holdings:
+    if copies:
         disk.make_folder(warehouse.scratch)
-    kept = [one for one in holdings if not warehouse.owns(one.root) or holds_more(one, generation, warehouse.scratch)]
+    kept = [one for one in copies if not warehouse.owns(one.root) or holds_more(one, generation, warehouse.scratch)]
     disk.delete(warehouse.scratch)
-    if len(kept) == len(holdings) or next(structural_damage(generation), None):
-        return list(holdings)
+    if len(kept) == len(copies) or next(structural_damage(generation), None):
+        return list(copies)
     disk.barrier(generation.root)
-    for holding in holdings:
-        if holding in kept:
+    for copy in copies:
+        if copy in kept:
             continue
-        unexplained = holding.unexplained()
-        if unexplained and unexplained == holding.paths and holding.root.parent == warehouse.set_aside:
+        unexplained = copy.unexplained()
+        if unexplained and unexplained == copy.paths and copy.root.parent == warehouse.set_aside:
             continue
-        warehouse.put_aside(unexplained, holding.root)
+        warehouse.put_aside(unexplained, copy.root)
         # One rename, since a folder that is half deleted could no longer be accounted for.
         disk.make_folder(warehouse.scratch)
-        disk.rename(holding.root, warehouse.scratch / f"released-{holding.root.name}")
+        disk.rename(copy.root, warehouse.scratch / f"released-{copy.root.name}")
         disk.delete(warehouse.scratch)
     return kept

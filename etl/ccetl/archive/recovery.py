@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from ccetl.archive.assembly import Assembly
-from ccetl.archive.holdings import Holding
+from ccetl.archive.leftovers import LeftoverCopy
 from ccetl.archive.proof import unheld
 from ccetl.archive.replay import replay, unread
 from ccetl.archive.stored_bytes import Piece
@@ -20,16 +20,16 @@ from ccetl.store.cursor import Cursor, new_file_id
 from ccetl.store.generation import Generation
 
 
-def assemble(holding: Holding, others: Sequence[Holding], target: Generation, scratch: Path) -> Assembly:
-    """What a holding has and the target lacks. The others fill its holes, such as the start of a log that grew."""
-    layers = [*(other for other in others if other is not holding), holding]
-    wanted = [state for state in holding.states if not any(layer.forgotten.includes(state) for layer in layers)]
+def assemble(copy: LeftoverCopy, others: Sequence[LeftoverCopy], target: Generation, scratch: Path) -> Assembly:
+    """What a copy has and the target lacks. The others fill its holes, such as the start of a log that grew."""
+    layers = [*(other for other in others if other is not copy), copy]
+    wanted = [state for state in copy.states if not any(layer.forgotten.includes(state) for layer in layers)]
 
     def sound(file_ids: Collection[int]) -> Iterator[Piece]:
         return (piece for layer in layers for piece in layer.pieces(file_ids))
 
     def with_the_doubtful(file_ids: Collection[int]) -> Iterator[Piece]:
-        return chain(holding.doubtful_pieces(file_ids), sound(file_ids))
+        return chain(copy.doubtful_pieces(file_ids), sound(file_ids))
 
     def with_the_clients(file_ids: Collection[int]) -> Iterator[Piece]:
         files = {state.file_id: state for state in wanted if state.file_id in file_ids}
@@ -53,9 +53,9 @@ def _from_the_client(file: Cursor) -> Iterator[Piece]:
                 yield file.file_id, offset, content.read(min(BATCH_BYTES, file.size - offset))
 
 
-def take_in(holding: Holding, others: Sequence[Holding], target: Generation, scratch: Path) -> list[Cursor]:
-    """Add to the target what it lacks of a holding, as far as that checks out. Returns those files."""
-    assembly = assemble(holding, others, target, scratch)
+def take_in(copy: LeftoverCopy, others: Sequence[LeftoverCopy], target: Generation, scratch: Path) -> list[Cursor]:
+    """Add to the target what it lacks of a copy, as far as that checks out. Returns those files."""
+    assembly = assemble(copy, others, target, scratch)
     longest = {state.file_id: state for state in sorted(assembly.whole.values(), key=lambda state: state.size)}
     ours = target.cursors()
     occupants = {file.path: file for file in ours.values() if file.is_current and not file.is_merged}
@@ -83,7 +83,9 @@ def take_in(holding: Holding, others: Sequence[Holding], target: Generation, scr
     return list(longest.values())
 
 
-def take_in_all(source: Generation, leftovers: Sequence[Holding], target: Generation, scratch: Path) -> list[Cursor]:
+def take_in_all(
+    source: Generation, leftovers: Sequence[LeftoverCopy], target: Generation, scratch: Path
+) -> list[Cursor]:
     """Returns the files that gained bytes. `source` is the generation that the leftovers lie beside."""
-    pool = [Holding(source.root), *leftovers] if leftovers else []
-    return [file for holding in leftovers for file in take_in(holding, pool, target, scratch)]
+    pool = [LeftoverCopy(source.root), *leftovers] if leftovers else []
+    return [file for copy in leftovers for file in take_in(copy, pool, target, scratch)]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ccetl.archive.assembly import Assembly
-from ccetl.archive.holdings import Holding
+from ccetl.archive.leftovers import LeftoverCopy
 from ccetl.archive.replay import replay, unread
 from ccetl.archive.stored_bytes import Piece
 from ccetl.store import disk
@@ -14,11 +14,11 @@ from ccetl.store.cursor import Cursor, new_file_id
 from ccetl.store.generation import Generation
 
 
-def keep_remnants(files: Collection[Cursor], holding: Holding, target: Generation, scratch: Path) -> None:
+def keep_remnants(files: Collection[Cursor], copy: LeftoverCopy, target: Generation, scratch: Path) -> None:
     """A file goes on to its first lost byte. What lies beyond is kept as an earlier version, with the holes blank."""
     logs, ours = {file.file_id: file for file in files if file.is_log}, target.cursors()
     pieces: dict[int, list[Piece]] = defaultdict(list)
-    for piece in holding.pieces(logs):
+    for piece in copy.pieces(logs):
         pieces[piece[0]].append(piece)
     starts, states, contents = [], [], []
     for file_id in list(pieces):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ccetl.base.errors import DamageError
-from ccetl.store import charter
+from ccetl.store import metadata
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch, Generation, widest
 from ccetl.store.strays import strays_of
@@ -13,8 +13,8 @@ WAY_BACK = "Run `ccetl rebuild` to take it in."
 
 def structural_damage(generation: Generation, *, is_thorough: bool = True) -> Iterator[str]:
     """What is missing or altered. The quick check goes by the sizes of the parts, and reads none."""
-    if generation.root / charter.FILE_NAME in generation.lost_copies:
-        yield generation.lost_charter
+    if generation.root / metadata.FILE_NAME in generation.lost_copies:
+        yield generation.lost_metadata
     live = widest(generation.marked_batches())
     for gap in generation.gaps(live):
         yield f"The marker of batch {gap.name} is missing from {generation.marker(gap).parent}"

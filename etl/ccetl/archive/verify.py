@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccetl.archive.generations import losses
-from ccetl.archive.holdings import Holding, leftovers
+from ccetl.archive.leftovers import LeftoverCopy, leftovers
 from ccetl.archive.proof import holds_more, unheld
 from ccetl.archive.recovery import assemble
 from ccetl.archive.stored_bytes import StoredBytes
@@ -68,23 +68,23 @@ def _survey(warehouse: WarehouseFolder, stored: StoredBytes) -> tuple[list[str],
     problems = unread_in(warehouse, generation)
     uncommitted = [batch for batch in generation.unmarked_batches()[1] if batch not in lost_markers]
     notes = [f"Batch {batch.name} is not committed. The next sync sees to it." for batch in uncommitted]
-    pool = [Holding(generation.root), *others] if others or stored.damage() else []
+    pool = [LeftoverCopy(generation.root), *others] if others or stored.damage() else []
     recoverable = set()
     with tempfile.TemporaryDirectory(prefix="ccetl-") as scratch:
-        for holding in pool if stored.damage() else others:
-            assembly = assemble(holding, pool, generation, Path(scratch))
+        for copy in pool if stored.damage() else others:
+            assembly = assemble(copy, pool, generation, Path(scratch))
             disk.delete(assembly.folder)
             recoverable |= {(state.file_id, state.size, state.checksum) for state in assembly.whole}
-            if holding.root == generation.root:
+            if copy.root == generation.root:
                 continue
             if files := {state.file_id for state in assembly.whole}:
-                problems.append(f"{holding.root} holds bytes of {counted(len(files), 'file')} that the tables lack")
-            elif generation.forgotten | holding.forgotten != generation.forgotten:
-                problems.append(f"{holding.root} lists something as forgotten that {generation.root.name} does not")
-            elif holding.root in warehouse.generation_folders() and holds_more(holding, generation):
-                problems.append(f"{holding.root} {_GONE}")
+                problems.append(f"{copy.root} holds bytes of {counted(len(files), 'file')} that the tables lack")
+            elif generation.forgotten | copy.forgotten != generation.forgotten:
+                problems.append(f"{copy.root} lists something as forgotten that {generation.root.name} does not")
+            elif copy.root in warehouse.generation_folders() and holds_more(copy, generation):
+                problems.append(f"{copy.root} {_GONE}")
             else:
-                notes.append(f"No view reads {holding.root}. A rebuild would gain nothing from it.")
+                notes.append(f"No view reads {copy.root}. A rebuild would gain nothing from it.")
     return problems, notes, recoverable
 
 

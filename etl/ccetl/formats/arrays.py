@@ -2,7 +2,7 @@
 
 import re
 
-from ccetl.formats.damage import Part, whole_value
+from ccetl.formats.damage import Fragment, whole_value
 
 OPENS_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\[(?=[ \t]*+(?:\r?\n[ \t]++)?\{)")
 _STRING = rb'"(?:[^"\\\n]++|\\.)*+"'
@@ -11,25 +11,25 @@ _UP_TO_A_BRACE = re.compile(rb'(?:[^"{}\n]++|%b|\n(?=[\s}\]]))*+' % _STRING)
 _SCALAR = re.compile(rb"(?:%b|[\w.+-]++)(?=[\s,\]])" % _STRING)
 
 
-def array_items(data: bytes, start: int, max_item_bytes: int, *, is_mid_line: bool) -> tuple[list[Part], bool]:
+def array_items(data: bytes, start: int, max_item_bytes: int, *, is_mid_line: bool) -> tuple[list[Fragment], bool]:
     """The parts from `start` on, and whether the array may go on in bytes that are yet to come.
 
     It ends at a line that is not indented, and at an item that is cut or too large.
     """
-    parts: list[Part] = []
+    parts: list[Fragment] = []
     while start < len(data):
         if not is_mid_line and data[start] not in b" \t]":
             return parts, False
         if (end := _end_of(_BETWEEN_ITEMS, data, start)) > start:
-            part = Part(end - start, "filler")
+            part = Fragment(end - start, "filler")
         elif (end := _end_of(_SCALAR, data, start)) > start:
-            part = Part(end - start, "malformed")
+            part = Fragment(end - start, "malformed")
         else:
             end, is_whole = _end_of_object(data, start, start + max_item_bytes)
             if found := is_whole and whole_value(data[start:end], is_mid_line=False):
                 (part,) = found
             elif is_whole and data.startswith((b",", b"]"), end):
-                part = Part(end - start, "malformed")
+                part = Fragment(end - start, "malformed")
             else:
                 is_unfinished = (not is_whole and end == len(data) - 1) or data.find(b"\n", end) < 0
                 return parts, is_unfinished and len(data) - start <= max_item_bytes

@@ -21,7 +21,7 @@ _DEEPEST_NESTING = 1024  # orjson reads no more, so the braces further out need 
 StandsAlone = Callable[[Record], bool]
 
 
-class Part(NamedTuple):
+class Fragment(NamedTuple):
     """A stretch of bytes. Parts follow one another without gaps."""
 
     length: int
@@ -43,27 +43,27 @@ def decode(data: bytes) -> tuple[Any, bytes] | None:
         return None
 
 
-def whole_value(data: bytes, *, is_mid_line: bool) -> list[Part] | None:
+def whole_value(data: bytes, *, is_mid_line: bool) -> list[Fragment] | None:
     """The records of bytes that are exactly one object, or one array of objects."""
     value, raw = decode(data) or (None, b"")
     if type(value) is dict:
-        return [Part(len(data), "repaired" if is_mid_line or raw is not data else "ok", value, raw)]
+        return [Fragment(len(data), "repaired" if is_mid_line or raw is not data else "ok", value, raw)]
     if type(value) is not list or not any(type(item) is dict for item in value):
         return None
     parts, position = [], 0
     for start, end in sorted((start, end) for start, end, in_quotes, _ in _objects(data) if not in_quotes):
         if start >= position:
             parts += _between_items(data[position:start])
-            parts += whole_value(data[start:end], is_mid_line=is_mid_line) or [Part(end - start, "malformed")]
+            parts += whole_value(data[start:end], is_mid_line=is_mid_line) or [Fragment(end - start, "malformed")]
             position = end
     return parts + _between_items(data[position:])
 
 
-def salvage(line: bytes, stands_alone: StandsAlone, *, is_mid_line: bool, is_finished: bool) -> list[Part]:
+def salvage(line: bytes, stands_alone: StandsAlone, *, is_mid_line: bool, is_finished: bool) -> list[Fragment]:
     """Split a damaged line. Of an unfinished one, take only the whole records at its start: the rest may grow."""
     ends = {start: end for start, end, _, is_plausible in _objects(line) if is_plausible}
     restarts = iter(sorted(start for start, end in ends.items() if not _INSIDE_A_VALUE.match(line, end)))
-    parts: list[Part] = []
+    parts: list[Fragment] = []
     position = 0
     while position < len(line):
         start = skip_filler(line, position)
@@ -73,7 +73,7 @@ def salvage(line: bytes, stands_alone: StandsAlone, *, is_mid_line: bool, is_fin
         if not found and not is_finished:
             break
         if start > position:
-            parts.append(Part(start - position, "filler"))
+            parts.append(Fragment(start - position, "filler"))
         if not found and start < len(line):
             found = _skip_damage(line, start, ends, restarts, stands_alone)
         parts += found or []
@@ -89,16 +89,16 @@ def skip_filler(data: bytes, position: int) -> int:
 
 def _skip_damage(
     line: bytes, position: int, ends: dict[int, int], restarts: Iterator[int], stands_alone: StandsAlone
-) -> list[Part]:
+) -> list[Fragment]:
     for start in restarts:
         found = whole_value(line[start : ends[start]], is_mid_line=True) if start > position else None
         if found and stands_alone(found[0].record or {}):
-            return [Part(start - position, "malformed"), *found]
-    return [Part(len(line) - position, "malformed")]
+            return [Fragment(start - position, "malformed"), *found]
+    return [Fragment(len(line) - position, "malformed")]
 
 
-def _between_items(gap: bytes) -> list[Part]:
-    return [Part(len(gap), "filler" if _ARRAY_FILLER.fullmatch(gap) else "malformed")] if gap else []
+def _between_items(gap: bytes) -> list[Fragment]:
+    return [Fragment(len(gap), "filler" if _ARRAY_FILLER.fullmatch(gap) else "malformed")] if gap else []
 
 
 def _objects(data: bytes) -> Iterator[tuple[int, int, bool, bool]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import orjson
 
 from ccetl.formats.arrays import OPENS_ARRAY, array_items
-from ccetl.formats.damage import OPENS_PRETTY_VALUE, Part, StandsAlone, salvage, skip_filler, whole_value
+from ccetl.formats.damage import OPENS_PRETTY_VALUE, Fragment, StandsAlone, salvage, skip_filler, whole_value
 from ccetl.formats.fields import Record
 
 MAX_LINE_BYTES = 128 << 20
@@ -58,13 +58,13 @@ class Splitter:
     def _is_resuming(self) -> bool:
         return self.is_mid_line or self.is_in_array or bool(self.oversized)
 
-    def _irregular(self, data: bytes, start: int, line_end: int, stands_alone: StandsAlone) -> list[Part]:
+    def _irregular(self, data: bytes, start: int, line_end: int, stands_alone: StandsAlone) -> list[Fragment]:
         end = line_end or len(data)
         if self.oversized:
             return self._pass_over(data, start, "filler")
         if not (self.is_in_array or self.is_mid_line) and (bracket := OPENS_ARRAY.match(data, start)):
             self.is_in_array = True
-            return [Part(bracket.end() - start, "filler")]
+            return [Fragment(bracket.end() - start, "filler")]
         if self.is_in_array:
             parts, self.is_in_array = array_items(data, start, MAX_LINE_BYTES, is_mid_line=self.is_mid_line)
             if parts or self.is_in_array:
@@ -74,7 +74,7 @@ class Splitter:
             return self._pass_over(data, start, "oversized")
         line = data[start:end]
         first = skip_filler(line, 0)
-        lead = [Part(first, "filler")] if first else []
+        lead = [Fragment(first, "filler")] if first else []
         if first == len(line):
             return lead if line_end else []
         if OPENS_PRETTY_VALUE.match(line, first) and line[:1] not in b" \t":
@@ -85,7 +85,7 @@ class Splitter:
             return lead + parts
         return salvage(line, stands_alone, is_mid_line=self.is_mid_line, is_finished=bool(line_end))
 
-    def _pretty_value(self, data: bytes, start: int) -> list[Part]:
+    def _pretty_value(self, data: bytes, start: int) -> list[Fragment]:
         """A value as `jq .` writes it, which ends at the first line that is not indented."""
         closer = _UNINDENTED_LINE.search(data, start, start + MAX_LINE_BYTES)
         if closer is None:
@@ -94,11 +94,11 @@ class Splitter:
             self.oversized = "pretty"
             return self._pass_over(data, start, "oversized")
         if closer[1] not in b"}]":
-            return [Part(closer.start(1) - start, "malformed")]
+            return [Fragment(closer.start(1) - start, "malformed")]
         value = data[start : closer.end()]
-        return whole_value(value, is_mid_line=self.is_mid_line) or [Part(len(value), "malformed")]
+        return whole_value(value, is_mid_line=self.is_mid_line) or [Fragment(len(value), "malformed")]
 
-    def _pass_over(self, data: bytes, start: int, status: str) -> list[Part]:
+    def _pass_over(self, data: bytes, start: int, status: str) -> list[Fragment]:
         """Keep a value that is too large to parse as one marked span and then filler, each of a bounded size."""
         if match := _OVERSIZED_END[self.oversized].search(data, start):
             end, self.oversized = match.end(), ""
@@ -106,6 +106,6 @@ class Splitter:
             # Whether a last newline ends the value depends on the next byte.
             end = len(data) - data.endswith(b"\n")
         return [
-            Part(min(_OVERSIZED_CHUNK_BYTES, end - offset), status if offset == start else "filler")
+            Fragment(min(_OVERSIZED_CHUNK_BYTES, end - offset), status if offset == start else "filler")
             for offset in range(start, end, _OVERSIZED_CHUNK_BYTES)
         ]

@@ -1,6 +1,6 @@
 """What a question does first: it stores the logs that are new, or else says how old its answer is.
 
-It leaves the rest to whoever needs it: resolving to the query, and the catalog, the patrol and exports to a sync. It
+It leaves the rest to whoever needs it: resolving to the query, and the catalog, the scrub and exports to a sync. It
 is in no record of syncs, so it neither fills that nor hides a nightly job that fails.
 """
 

@@ -8,8 +8,8 @@ from ccetl.archive.forgetting.removal import Removal
 from ccetl.archive.forgetting.sessions import Selection
 from ccetl.archive.forgetting.text import FoundSecrets, Text, check_counts
 from ccetl.archive.forgetting.traces import possible_holders, remove_traces
-from ccetl.archive.generations import Draft
-from ccetl.archive.holdings import Holding, leftovers
+from ccetl.archive.generations import NextGeneration
+from ccetl.archive.leftovers import LeftoverCopy, leftovers
 from ccetl.archive.proof import release
 from ccetl.archive.recovery import take_in_all
 from ccetl.archive.stored_bytes import StoredBytes
@@ -42,14 +42,14 @@ def forget(warehouse: WarehouseFolder, order: Order, confirm: Callable[[Removal]
                     return None
                 _remove(warehouse, removal, stored)
                 finish_writing(warehouse, warn, names_kept=False)
-            release(warehouse, [Holding(folder) for folder in warehouse.aside_folders()])
+            release(warehouse, [LeftoverCopy(folder) for folder in warehouse.aside_folders()])
             return replace(removal, holders=possible_holders(warehouse))
     except CatalogBusyError as error:
         raise CcetlError(f"{error} Close it and try again. Nothing was changed.") from error
 
 
 def _remove(warehouse: WarehouseFolder, removal: Removal, stored: StoredBytes) -> None:
-    draft = Draft(warehouse, forgetting=removal.forgotten)
+    draft = NextGeneration(warehouse, forgetting=removal.forgotten)
     if removal.forgotten.masks and not (draft.recovered or draft.losses):
         check_counts(stored.generation, draft.new, warehouse)
     # These go first: after the switch, a run that finishes an interrupted one would not know of them.

@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 
 from ccetl.base.errors import Warn
 from ccetl.jobs.opening import made_readable
+from ccetl.model.pseudonyms.expressions import Pseudonyms, is_pseudonym
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
 from ccetl.model.query.filters import Filters, scope_of
@@ -13,7 +14,6 @@ from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.scope import Scope
 from ccetl.model.query.spending import with_narrow_usage
 from ccetl.model.resolve.upkeep import cache_for_reading
-from ccetl.model.veil.veil import Veil, is_veiled
 from ccetl.store.folder import WarehouseFolder
 
 
@@ -30,11 +30,11 @@ def open_database(
     def opened(scope: Scope, views: Views | None = None) -> Database:
         return Database(warehouse, scope, filters.get("timezone"), tables, views)
 
-    if is_veiled(scope.project) or is_veiled(scope.repository):  # As a dashboard's commands have them.
+    if is_pseudonym(scope.project) or is_pseudonym(scope.repository):  # As a dashboard's commands have them.
         with opened(Scope()) as everything:
             places = everything.execute("select distinct project, repository from sessions").fetchall()
-        veil, names = Veil.of(warehouse), [name for place in places for name in place if name]
-        project, repository = (veil.unveiled(name, names) for name in (scope.project, scope.repository))
+        pseudonyms, names = Pseudonyms.of(warehouse), [name for place in places for name in place if name]
+        project, repository = (pseudonyms.original(name, names) for name in (scope.project, scope.repository))
         scope = replace(scope, project=project, repository=repository)
     for column, name in (("project", scope.project), ("repository", scope.repository)):
         if name is not None and name == PureWindowsPath(name).name:

@@ -1,7 +1,7 @@
 """`ccetl rebuild`: derive everything again from the stored bytes."""
 
-from ccetl.archive.generations import Draft
-from ccetl.archive.holdings import Holding
+from ccetl.archive.generations import NextGeneration
+from ccetl.archive.leftovers import LeftoverCopy
 from ccetl.archive.proof import release
 from ccetl.archive.structure import lost_bytes_advice
 from ccetl.base.errors import CcetlError, Warn
@@ -17,9 +17,9 @@ def rebuild(warehouse: WarehouseFolder, warn: Warn, *, accept_loss: bool = False
     warehouse.last_generation()
     with warehouse.lock(warn):
         clear_the_way(warehouse)
-        if not warehouse.last_generation().has_charter:
+        if not warehouse.last_generation().has_metadata:
             warn("The list of what was forgotten is lost, so sessions whose logs still exist can come back.")
-        draft = Draft(warehouse)
+        draft = NextGeneration(warehouse)
         for loss in draft.losses:
             warn(f"{loss}.")
         if draft.losses and not accept_loss:
@@ -28,10 +28,10 @@ def rebuild(warehouse: WarehouseFolder, warn: Warn, *, accept_loss: bool = False
         if draft.recovered:
             warn(f"Took in {counted(len({file.file_id for file in draft.recovered}), 'file')} that the tables lacked.")
         # All that could be read of them is now in the tables, so there is nothing for each sync to warn about.
-        for holding in finish_writing(warehouse, warn, names_kept=False):
-            if warehouse.owns(holding.root):
-                disk.rename(holding.root, warehouse.new_aside_folder())
-        release(warehouse, [Holding(folder) for folder in warehouse.aside_folders()])
+        for copy in finish_writing(warehouse, warn, names_kept=False):
+            if warehouse.owns(copy.root):
+                disk.rename(copy.root, warehouse.new_aside_folder())
+        release(warehouse, [LeftoverCopy(folder) for folder in warehouse.aside_folders()])
         for folder in warehouse.aside_folders():
             warn(f"{folder} is kept, since it may hold more than could be read. No view reads it.")
         return list(new.cursors().values())

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ccetl.archive.holdings import Holding
-from ccetl.archive.patrol import last_checked
+from ccetl.archive.leftovers import LeftoverCopy
 from ccetl.archive.proof import holds_more
+from ccetl.archive.scrub import last_checked
 from ccetl.archive.structure import WAY_BACK, structural_damage, unread_in
 from ccetl.base.config import Config
 from ccetl.base.errors import CcetlError, DamageError, message_of
@@ -27,11 +27,11 @@ from ccetl.model.query.catalog import catalog_damage
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
 from ccetl.model.resolve.upkeep import cache_for_reading
-from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor
 from ccetl.store.default_place import risks_of
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import FORMAT
+from ccetl.store.metadata import Forgotten
 from ccetl.store.sync_log import SyncRecord, read_sync_log
 
 SYNCS_SHOWN = 5
@@ -128,7 +128,7 @@ def _read_safety(status: Status, warehouse: WarehouseFolder) -> None:
     for folder in warehouse.side_folders():
         if folder not in warehouse.generation_folders():
             status.notes.append(f"No view reads {folder}. `ccetl verify` says whether it holds more than the tables.")
-        elif folder != generation.root and holds_more(Holding(folder), generation):
+        elif folder != generation.root and holds_more(LeftoverCopy(folder), generation):
             status.problems.append(f"{folder} holds what {generation.root.name} lacks. {WAY_BACK}")
 
 

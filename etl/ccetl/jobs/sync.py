@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ccetl.archive.patrol import patrol
+from ccetl.archive.scrub import scrub
 from ccetl.base.errors import DamageError, Warn, message_of
 from ccetl.formats.registry import usual_places
 from ccetl.jobs.loading import Load, OnProgress, Summary
@@ -81,5 +81,5 @@ def _finish(warehouse: WarehouseFolder, load: Load, warn: Warn) -> None:
     finish_writing(warehouse, warn, news=news if load.start_offsets else None)
     summary.responses, summary.tool_calls = news.responses, news.tool_calls
     summary.unpriced_models = sorted(news.unpriced_models)
-    summary.errors += [] if load.is_damaged else patrol(warehouse, warn)
+    summary.errors += [] if load.is_damaged else scrub(warehouse, warn)
     load.settle(warehouse.generation())

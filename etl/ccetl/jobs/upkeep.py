@@ -12,14 +12,14 @@ from ccetl.model.resolve.news import News
 from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store import disk
 from ccetl.store.cache import Cache, stored_batches
-from ccetl.store.charter import Forgotten
 from ccetl.store.compaction import compact, delete_replaced, small_stretches
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import FORMAT, Generation
+from ccetl.store.metadata import Forgotten
 
 if TYPE_CHECKING:
-    from ccetl.archive.generations import Draft
-    from ccetl.archive.holdings import Holding
+    from ccetl.archive.generations import NextGeneration
+    from ccetl.archive.leftovers import LeftoverCopy
 
 
 def clear_the_way(warehouse: WarehouseFolder) -> Path | None:
@@ -44,7 +44,7 @@ def prepare_for_writing(warehouse: WarehouseFolder, warn: Warn) -> Generation:
         warn(f"Upgrading the warehouse from format {generation.format} to {FORMAT}.")
         return remade(warehouse, warn)
     for path in generation.lost_copies:
-        generation.charter.write(generation.root)
+        generation.metadata.write(generation.root)
         warn(f"{path} was missing or unreadable, and has been written again from its copy.")
         generation = warehouse.generation()
     if foreign := delete_replaced(warehouse, generation):
@@ -64,19 +64,19 @@ def mend_markers(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
     try:
         stored_batches(generation)
     except DamageError as error:
-        from ccetl.archive.holdings import Holding
+        from ccetl.archive.leftovers import LeftoverCopy
         from ccetl.archive.proof import holds_more
 
         warn(f"{error.what}, so the warehouse is being rebuilt.")
         clear_the_way(warehouse)
         # A marker may be on its way from another machine, so nothing is deleted.
-        if not holds_more(Holding(generation.root), remade(warehouse, losses.append)):
+        if not holds_more(LeftoverCopy(generation.root), remade(warehouse, losses.append)):
             disk.rename(generation.root, aside := warehouse.new_aside_folder())
             warn(f"What it was made from is in {aside}, until `ccetl rebuild` clears that.")
     return losses
 
 
-def switch_to(draft: "Draft", warehouse: WarehouseFolder, *, accept_loss: bool = False) -> Generation:
+def switch_to(draft: "NextGeneration", warehouse: WarehouseFolder, *, accept_loss: bool = False) -> Generation:
     """The cache comes first: with no room for it, the new generation could answer nothing."""
     update_cache(warehouse, None, None, draft.new)
     return draft.adopt(accept_loss=accept_loss)
@@ -84,9 +84,9 @@ def switch_to(draft: "Draft", warehouse: WarehouseFolder, *, accept_loss: bool =
 
 def remade(warehouse: WarehouseFolder, warn: Warn, into: WarehouseFolder | None = None) -> Generation:
     """Damage must not keep new logs out. Nothing is given up, since a generation that holds more is never deleted."""
-    from ccetl.archive.generations import Draft
+    from ccetl.archive.generations import NextGeneration
 
-    draft = Draft(warehouse, into=into)
+    draft = NextGeneration(warehouse, into=into)
     for loss in draft.losses:
         warn(f"{loss}. Answers lack that much. See `ccetl verify`.")
     return draft.adopt(accept_loss=True)
@@ -94,7 +94,7 @@ def remade(warehouse: WarehouseFolder, warn: Warn, into: WarehouseFolder | None 
 
 def finish_writing(
     warehouse: WarehouseFolder, warn: Warn, *, names_kept: bool = True, news: News | None = None
-) -> list["Holding"]:
+) -> list["LeftoverCopy"]:
     """Returns the older generations that are kept because they hold more than the current one."""
     generation = warehouse.generation()
     is_new = generation.root.name not in warehouse.state().committed
@@ -110,8 +110,8 @@ def finish_writing(
         return []
     # Only now does nothing point at them.
     kept = _release(warehouse, warehouse.generation_folders()[:-1])
-    for holding in kept if names_kept else ():
-        warn(f"{holding.root} is kept, and no view reads it. It may hold what {generation.root.name} lacks. {WAY_BACK}")
+    for copy in kept if names_kept else ():
+        warn(f"{copy.root} is kept, and no view reads it. It may hold what {generation.root.name} lacks. {WAY_BACK}")
     return kept
 
 
@@ -130,19 +130,19 @@ def merge_small_batches(warehouse: WarehouseFolder, generation: Generation, warn
 
 def _adopt_unmarked(warehouse: WarehouseFolder, generation: Generation, aside: Path, warn: Warn) -> None:
     """A kill leaves parts with no marker, and so does a copy that is not whole. Their logs may be gone by now."""
-    from ccetl.archive.holdings import Holding
+    from ccetl.archive.leftovers import LeftoverCopy
     from ccetl.archive.recovery import take_in_all
 
-    if files := take_in_all(generation, [Holding(aside)], generation, warehouse.scratch):
+    if files := take_in_all(generation, [LeftoverCopy(aside)], generation, warehouse.scratch):
         warn(f"Took in {counted(len(files), 'file')} from parts that had no marker.")
     if _release(warehouse, [aside]):
         warn(f"Parts with no marker did not all check out, and are now in {aside}. A kill in mid-commit leaves such.")
 
 
-def _release(warehouse: WarehouseFolder, folders: list[Path]) -> list["Holding"]:
+def _release(warehouse: WarehouseFolder, folders: list[Path]) -> list["LeftoverCopy"]:
     if not folders:
         return []
-    from ccetl.archive.holdings import Holding
+    from ccetl.archive.leftovers import LeftoverCopy
     from ccetl.archive.proof import release
 
-    return release(warehouse, [Holding(folder) for folder in folders])
+    return release(warehouse, [LeftoverCopy(folder) for folder in folders])

@@ -15,10 +15,10 @@ from typing import Any
 from ccetl.base.config import Config, read_config
 from ccetl.base.errors import CcetlError, DamageError, UsageError
 from ccetl.store import disk
-from ccetl.store.charter import Forgotten
 from ccetl.store.generation import DRAFT_MARKER, FORMAT, Batch, Generation
 from ccetl.store.location import STATUS_LINE_FOLDER, root_at
 from ccetl.store.locking import exclusive
+from ccetl.store.metadata import Forgotten
 from ccetl.store.state import State, all_checked, read_state
 
 _GENERATION_NAME = re.compile(r"gen-(\d+)")
@@ -123,8 +123,8 @@ class WarehouseFolder:
 
     def generation(self) -> Generation:
         generation = self.last_generation()
-        if not generation.has_charter:
-            raise DamageError(generation.lost_charter)
+        if not generation.has_metadata:
+            raise DamageError(generation.lost_metadata)
         return generation
 
     def last_generation(self) -> Generation:

@@ -15,9 +15,9 @@ from xxhash import xxh3_64, xxh3_64_hexdigest, xxh3_64_intdigest
 
 from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
-from ccetl.store import charter, disk
-from ccetl.store.charter import Charter, Forgotten, Lineage
+from ccetl.store import disk, metadata
 from ccetl.store.cursor import Cursor, latest
+from ccetl.store.metadata import Forgotten, Metadata, Parent
 from ccetl.store.shapes import has_shape
 
 FORMAT = 3
@@ -82,12 +82,12 @@ class Staged:
 class Generation:
     def __init__(self, root: Path, known_last: int = 0) -> None:
         """`known_last` is a batch number that is known to have been committed, which shows a lost last marker."""
-        copies = {root / name: charter.read_charter(root / name, FORMAT) for name in charter.COPIES}
-        saved = charter.agreed([copy for copy in copies.values() if copy])
+        copies = {root / name: metadata.read_metadata(root / name, FORMAT) for name in metadata.COPIES}
+        saved = metadata.agreed([copy for copy in copies.values() if copy])
         self.lost_copies = [path for path, copy in copies.items() if copy is None]
-        self.root, self.has_charter, self.charter = root, saved is not None, saved or Charter(FORMAT)
-        self.format, self.forgotten = self.charter.format, self.charter.forgotten
-        self._known_last = max(known_last, self.charter.lineage["last_batch"] if self.charter.lineage else 0)
+        self.root, self.has_metadata, self.metadata = root, saved is not None, saved or Metadata(FORMAT)
+        self.format, self.forgotten = self.metadata.format, self.metadata.forgotten
+        self._known_last = max(known_last, self.metadata.lineage["last_batch"] if self.metadata.lineage else 0)
         self._last_number: int | None = None
 
     @classmethod
@@ -95,23 +95,23 @@ class Generation:
         for folder in (root, root / "commits", root / "data", *(root / "data" / table for table in TABLES)):
             disk.make_folder(folder)
         disk.flush_folder(root / "data")
-        Charter(FORMAT, forgotten).write(root)
+        Metadata(FORMAT, forgotten).write(root)
         generation = cls(root)
         generation.commit(schemas, SCHEMA_BATCH)
         return generation
 
     @property
-    def lost_charter(self) -> str:
-        return f"{self.root / charter.FILE_NAME} is missing or unreadable"
+    def lost_metadata(self) -> str:
+        return f"{self.root / metadata.FILE_NAME} is missing or unreadable"
 
     def record_lineage(self, parent: "Generation") -> None:
         for batch in widest(parent.marked_batches())[-1:]:
             digest = xxh3_64_intdigest(parent.marker(batch).read_bytes())
-            lineage = Lineage(marker=batch.name, digest=digest, last_batch=self.live_batches()[-1].last)
-            self.charter._replace(lineage=lineage).write(self.root)
+            lineage = Parent(marker=batch.name, digest=digest, last_batch=self.live_batches()[-1].last)
+            self.metadata._replace(lineage=lineage).write(self.root)
 
     def was_made_from(self, folder: Path) -> bool:
-        if not (lineage := self.charter.lineage) or not (marker := folder / "commits" / lineage["marker"]).is_file():
+        if not (lineage := self.metadata.lineage) or not (marker := folder / "commits" / lineage["marker"]).is_file():
             return False
         return xxh3_64_intdigest(marker.read_bytes()) == lineage["digest"]
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ccetl.base.errors import DamageError
-from ccetl.store import charter
+from ccetl.store import metadata
 from ccetl.store.generation import TABLES, Generation
 
 _CACHE = "resolved"
@@ -33,7 +33,7 @@ def files_under(root: Path) -> list[Path]:
 def strays_of(generation: Generation) -> list[Path]:
     paths = files_under(generation.root)  # First, so that a batch that is committed meanwhile is among the expected.
     tables = dict.fromkeys(generation.batches_with_parts(), frozenset(TABLES))
-    expected = {generation.root / name for name in charter.COPIES}
+    expected = {generation.root / name for name in metadata.COPIES}
     for batch in generation.marked_batches():
         expected.add(generation.marker(batch))
         with suppress(DamageError, FileNotFoundError):

@@ -69,8 +69,8 @@ class Answers:
         lists = [rows[name] for rows in choices for name in _OF_SESSIONS if name in rows]
         ids = {row[0] for rows in lists for row in rows} - {None}
         titles = dict(self._workbench.ask("titles", {"ids": list(ids)}).rows) if with_titles and ids else {}
-        veiled = {key for key in ids if key.startswith("other-")}
-        described = {key: (titles.get(key), self._commands.opening(key)) for key in ids - veiled}
+        pseudonymised = {key for key in ids if key.startswith("other-")}
+        described = {key: (titles.get(key), self._commands.opening(key)) for key in ids - pseudonymised}
         for rows in lists:
             rows[:] = [(*row, *described.get(row[0], (None, None))) for row in rows]
         for name in _OF_SESSIONS:

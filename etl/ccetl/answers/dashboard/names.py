@@ -6,9 +6,9 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ccetl.answers.dashboard.workbench import query_text
+from ccetl.model.pseudonyms.expressions import Pseudonyms
 from ccetl.model.query.database import Database
 from ccetl.model.query.engine import duckdb_errors
-from ccetl.model.veil.veil import Veil
 
 Row = dict[str, Any]
 
@@ -31,8 +31,8 @@ class Names:
         self.with_text, self._database = with_text, database
         self._connection = database.connection.cursor()
         self._places: dict[str, dict[str, str]] = {column: {} for column in _PLACES}
-        # A team's exports have veiled the places already, and its reader may have no warehouse.
-        self._veil = Veil() if with_text or database.exports else Veil.of(database.warehouse)
+        # A team's exports have pseudonymised the places already, and its reader may have no warehouse.
+        self._pseudonyms = Pseudonyms() if with_text or database.exports else Pseudonyms.of(database.warehouse)
         if not (with_text or database.exports):
             places = database.rows(query_text("every_place"))
             for column in _PLACES:
@@ -59,7 +59,7 @@ class Names:
             name = next((place for place in known if PureWindowsPath(place) == PureWindowsPath(name)), name)
         shown = known.get(name)
         namesakes = [place for place in known if shown in (place, PureWindowsPath(place).name)]
-        return shown if shown == name or namesakes == [name] else self._veil.veiled(name)
+        return shown if shown == name or namesakes == [name] else self._pseudonyms.pseudonymised(name)
 
     def of_rows(self, columns: list[str], rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         if self.with_text:
@@ -84,7 +84,7 @@ class Names:
     def _shown(self, kind: str, values: list[str]) -> Iterable[str | None]:
         if kind in _PLACES:
             return [self.place(kind, value) for value in values]
-        return [None] * len(values) if kind == "key" else self._through(self._veil.shown(kind, "value"), values)
+        return [None] * len(values) if kind == "key" else self._through(self._pseudonyms.shown(kind, "value"), values)
 
     def _through(self, expression: str, values: list[str]) -> list[str]:
         with duckdb_errors():
@@ -92,8 +92,8 @@ class Names:
             return list(self._connection.execute(query, {"values": values}).fetchall()[0][0])
 
     def _told_apart(self, column: str, places: list[str]) -> dict[str, str]:
-        names = self._through(self._veil.shown(column, "value"), places)
-        ids, counts = self._through(self._veil.stand_in(column, "value"), places), Counter(names)
+        names = self._through(self._pseudonyms.shown(column, "value"), places)
+        ids, counts = self._through(self._pseudonyms.pseudonym(column, "value"), places), Counter(names)
         named = zip(places, names, ids, strict=True)
         return {place: name if counts[name] == 1 else f"{name} ({its_id[:6]})" for place, name, its_id in named}
 

@@ -58,7 +58,7 @@ def drivers_in(opened: Opener, filters: Filters, period: Period | None) -> list[
 
 
 def totals_in(database: Database) -> Row:
-    """It comes first, and leaves the calls priced for the questions that follow."""
+    """Call this first: it materialises `usage` for the later queries."""
     database.keep("usage", without=["message_id", "request_id"])
     (totals,) = database.rows(query("totals"))
     return totals

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor
+from ccetl.store.metadata import Forgotten
 
 Session = dict[str, Any]  # A row of `session_files.sql`.
 

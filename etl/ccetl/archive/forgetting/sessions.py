@@ -11,9 +11,9 @@ from ccetl.formats.registry import CLIENTS, client_named
 from ccetl.model.query.database import Database
 from ccetl.model.query.ids import known_session
 from ccetl.model.query.scope import Scope
-from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.metadata import Forgotten
 
 
 @dataclass(frozen=True)

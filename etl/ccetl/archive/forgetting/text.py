@@ -13,10 +13,10 @@ from ccetl.base.errors import CcetlError, UsageError
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.engine import connect, duckdb_errors
 from ccetl.model.query.quoting import path_literal
-from ccetl.store.charter import Forgotten
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Generation
 from ccetl.store.masks import SHORTEST, Mask, Masks, occurrences
+from ccetl.store.metadata import Forgotten
 
 LONGEST = 64 << 10
 _COUNTED_TABLES = ("events", "threads", "calls", "user_lines", "tool_uses", "tool_results")

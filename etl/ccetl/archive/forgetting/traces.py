@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ccetl.archive.holdings import Holding, leftovers
+from ccetl.archive.leftovers import LeftoverCopy, leftovers
 from ccetl.formats.registry import client_named
 from ccetl.store import disk
-from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.location import recent_costs
+from ccetl.store.metadata import Forgotten
 from ccetl.store.sync_log import read_sync_log, rewrite_sync_log
 
 
@@ -42,14 +42,14 @@ def possible_holders(warehouse: WarehouseFolder) -> list[Path]:
     generation = warehouse.generation()
     return [
         path
-        for holding in leftovers(warehouse, generation)
-        if holding.unexplained() or _predates(holding, generation.forgotten)
-        for path in (holding.paths if holding.root == generation.root else [holding.root])
+        for copy in leftovers(warehouse, generation)
+        if copy.unexplained() or _predates(copy, generation.forgotten)
+        for path in (copy.paths if copy.root == generation.root else [copy.root])
     ]
 
 
-def _predates(holding: Holding, forgotten: Forgotten) -> bool:
-    return bool(forgotten.masks - holding.forgotten.masks) or any(map(forgotten.includes, holding.states))
+def _predates(copy: LeftoverCopy, forgotten: Forgotten) -> bool:
+    return bool(forgotten.masks - copy.forgotten.masks) or any(map(forgotten.includes, copy.states))
 
 
 def _names_of(files: Iterable[Cursor]) -> set[str]:

@@ -10,7 +10,7 @@ Kind = tuple[str | None, str | None]  # A record's type and subtype.
 
 
 def interpret(line: Line, kind: Kind, record: Record) -> None:
-    if follow := _FOLLOWERS.get(kind):
+    if follow := _STATE_UPDATERS.get(kind):
         follow(line)
     elif turns.is_imported(line.carry) or (line.identity.is_subagent and turns.is_parents(line, record)):
         if kind == ("event_msg", "token_count"):
@@ -40,8 +40,8 @@ def _each(record_type: str, subtypes: str, handle: Callable[[Line], None]) -> di
     return {(record_type, subtype): handle for subtype in subtypes.split()}
 
 
-# These change the carry and store nothing, so they are followed in a parent's lines too.
-_FOLLOWERS: dict[Kind, Callable[[Line], None]] = {
+# These update the parser's state and emit no rows, so they also run on the lines that a fork copied from its parent.
+_STATE_UPDATERS: dict[Kind, Callable[[Line], None]] = {
     ("turn_context", None): turns.follow_context,
     ("event_msg", "thread_settings_applied"): turns.follow_settings,
     **_each("event_msg", "task_started turn_started", turns.follow_turn),

@@ -16,8 +16,8 @@ from ccetl.ingest.discover import Found, unless_deleted
 from ccetl.ingest.load.content import open_content, size_of
 from ccetl.ingest.load.exclusion import excluded_files
 from ccetl.ingest.load.reader import Task, fingerprint_of
-from ccetl.store.charter import Forgotten
 from ccetl.store.cursor import Cursor, new_file_id
+from ccetl.store.metadata import Forgotten
 
 _READ_BYTES = 4 << 20
 

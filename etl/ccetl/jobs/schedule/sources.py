@@ -11,8 +11,8 @@ from ccetl.formats.registry import CLIENTS, explain_no_logs
 from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.schedule.job import Job
-from ccetl.store.charter import Forgotten
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.metadata import Forgotten
 
 
 def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Warn, *, are_typed: bool) -> list[Path]:

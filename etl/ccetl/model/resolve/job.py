@@ -14,7 +14,7 @@ from ccetl.model.query.library import resolve_queries, shipped_views
 from ccetl.model.resolve.families import Member, bytes_in, connected
 from ccetl.model.resolve.freshness import Backlog, backlog_of, recipe
 from ccetl.model.resolve.news import News
-from ccetl.model.resolve.workbench import Workbench, write_part
+from ccetl.model.resolve.resolver import Resolver, write_part
 from ccetl.store import disk
 from ccetl.store.cache import Cache, Commit, Segment
 from ccetl.store.generation import Batch, Generation
@@ -32,13 +32,13 @@ def resolve(generation: Generation, cache: Cache, backlog: Backlog, scratch: Pat
     if backlog.base and backlog.base.engine != duckdb.__version__:
         backlog = backlog_of(generation, Cache(scratch / "nothing"))
     base = backlog.base
-    bench = Workbench(generation, cache, base.steps if base else None, scratch / f"spill-{secrets.token_hex(4)}")
-    job = _Job(bench, cache, scratch, base.segments if base else [], news)
-    with duckdb_errors(), bench.connection:
+    resolver = Resolver(generation, cache, base.steps if base else None, scratch / f"spill-{secrets.token_hex(4)}")
+    job = _Job(resolver, cache, scratch, base.segments if base else [], news)
+    with duckdb_errors(), resolver.connection:
         files = _files_in(generation, backlog.pending)
         job.resolve(files, _round_bytes(generation, backlog.pending, files))
         job.compact()
-    commit = Commit(recipe(), duckdb.__version__, bench.plan, backlog.stored, job.segments, cache.is_whole)
+    commit = Commit(recipe(), duckdb.__version__, resolver.plan, backlog.stored, job.segments, cache.is_whole)
     cache.commit(commit, replaces_all=cache.is_whole and base is None)
     if news:
         for responses, tool_calls, unpriced_models in job.counts.values():
@@ -49,12 +49,12 @@ def resolve(generation: Generation, cache: Cache, backlog: Backlog, scratch: Pat
 
 class _Job:
     def __init__(
-        self, bench: Workbench, cache: Cache, scratch: Path, segments: list[Segment], news: News | None
+        self, resolver: Resolver, cache: Cache, scratch: Path, segments: list[Segment], news: News | None
     ) -> None:
         self.segments = segments
         # The news of each family apart, so that one that is resolved twice counts once.
         self.counts: dict[int, tuple[int, int, list[str]]] = {}
-        self._bench, self._cache, self._scratch, self._news = bench, cache, scratch, news
+        self._resolver, self._cache, self._scratch, self._news = resolver, cache, scratch, news
         self._queries = resolve_queries()
 
     def resolve(self, files: list[Member], round_bytes: int) -> None:
@@ -72,8 +72,8 @@ class _Job:
         """A family that is spread over several rounds is resolved again in each, so likely ones are kept together."""
         if bytes_in(files) <= round_bytes:
             return [files]
-        self._bench.open_stored(files, ("files", "threads", "agent_events"))
-        numbers = connected((file.file_id for file in files), self._bench.rows(self._queries["likely_relatives"]))
+        self._resolver.open_stored(files, ("files", "threads", "agent_events"))
+        numbers = connected((file.file_id for file in files), self._resolver.rows(self._queries["likely_relatives"]))
         groups = defaultdict(list)
         for file in files:
             groups[numbers[file.file_id]].append(file)
@@ -97,21 +97,21 @@ class _Job:
 
     def _round(self, files: dict[int, Member]) -> int:
         """Returns the size of all the files that had to be resolved."""
-        bench = self._bench
-        bench.choose(files.values())
+        resolver = self._resolver
+        resolver.choose(files.values())
         relatives = self._supersede_relatives(has_links=False)
         while True:
             files = files | {file.file_id: file.joined(files.get(file.file_id)) for file in relatives}
-            bench.link(files.values())
+            resolver.link(files.values())
             if not (relatives := self._supersede_relatives(has_links=True)):
                 break
         name = self._cache.next_name()
-        numbers = connected(files, bench.rows(self._queries["linked_files"]))
+        numbers = connected(files, resolver.rows(self._queries["linked_files"]))
         first = int(name) * _FAMILIES_IN_A_SEGMENT
         rows = ((file_id, size, sorted(batches), first + numbers[file_id]) for file_id, size, batches in files.values())
-        bench.put("members", _MEMBER_COLUMNS, rows)
+        resolver.put("members", _MEMBER_COLUMNS, rows)
         size, draft = bytes_in(files.values()), self._new_draft()
-        parts = bench.resolve(draft) | {"members": write_part(bench.connection, draft, "members", "from members")}
+        parts = resolver.resolve(draft) | {"members": write_part(resolver.connection, draft, "members", "from members")}
         self._count_news()
         # The first segment gives each table its columns. Most tables of a small one are empty, and need no file.
         for table in [table for table, part in parts.items() if not part.rows] if self._own_segments() else ():
@@ -121,15 +121,15 @@ class _Job:
         return size
 
     def _supersede_relatives(self, *, has_links: bool) -> list[Member]:
-        """The files of the cached families that share a file or a link with those on the bench."""
+        """The files of the cached families that share a file or a link with those on the resolver."""
         if not self.segments:
             return []
-        self._bench.open_cached(self.segments, ["members"])
+        self._resolver.open_cached(self.segments, ["members"])
         # With no link to look for, DuckDB would still read them all.
-        self._bench.open_cached(self.segments, ["links"], is_empty=not has_links)
+        self._resolver.open_cached(self.segments, ["links"], is_empty=not has_links)
         by_name = {segment.name: segment for segment in self.segments}
         relatives = []
-        for name, family, members in self._bench.rows(self._queries["touched_families"]):
+        for name, family, members in self._resolver.rows(self._queries["touched_families"]):
             files = [Member(file["file_id"], file["size"], frozenset(file["batches"])) for file in members]
             by_name[name].superseded.append(family)
             by_name[name].superseded_log_bytes += bytes_in(files)
@@ -140,20 +140,20 @@ class _Job:
     def _count_news(self) -> None:
         if not self._news or not self._news.start_offsets:
             return
-        bench = self._bench
-        bench.put("new_bytes", {"file_id": "bigint", "start_offset": "bigint"}, self._news.start_offsets.items())
+        resolver = self._resolver
+        resolver.put("new_bytes", {"file_id": "bigint", "start_offset": "bigint"}, self._news.start_offsets.items())
         views = {"stored.prices": base_views.prices(price_table(self._news.own_prices))}
         for name, sql in (views | {"_priced_calls": shipped_views()["_priced_calls"].sql}).items():
-            bench.connection.execute(f"create or replace view {name} with (defer_binding) as {sql}")
-        self.counts |= {family: tuple(counts) for family, *counts in bench.rows(self._queries["news"])}
+            resolver.connection.execute(f"create or replace view {name} with (defer_binding) as {sql}")
+        self.counts |= {family: tuple(counts) for family, *counts in resolver.rows(self._queries["news"])}
 
     def _merge(self, segments: list[Segment]) -> None:
         tables = sorted({table for segment in segments for table in segment.parts})
-        self._bench.open_cached(segments, tables)
+        self._resolver.open_cached(segments, tables)
         size = sum(segment.log_bytes - segment.superseded_log_bytes for segment in segments)
         draft = self._new_draft()
         query = "select * exclude (segment) from cached.{}"
-        parts = {table: write_part(self._bench.connection, draft, table, query.format(table)) for table in tables}
+        parts = {table: write_part(self._resolver.connection, draft, table, query.format(table)) for table in tables}
         self._add(draft, Segment(self._cache.next_name(), parts, size, is_whole=self._cache.is_whole))
         self.segments = [segment for segment in self.segments if segment not in segments]
 

@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 from pyarrow import fs
 
 from ccetl.base.errors import CcetlError
-from ccetl.model.veil.veil import fingerprint
+from ccetl.model.pseudonyms.expressions import fingerprint
 from ccetl.share.export.address import BucketAddress
 from ccetl.store import disk
 from ccetl.store.locking import exclusive

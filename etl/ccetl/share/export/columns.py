@@ -1,7 +1,7 @@
 """Which of a view's columns leave the machine, and in what form.
 
 Numbers, times and flags do. A column of strings does only if the view's header lists it under `exports:`, or, as a
-stand-in id, under `exports hashed:` or `grain:`. Each value must then fit its column's shape, in `model/veil/`.
+stand-in id, under `exports hashed:` or `grain:`. Each value must then fit its column's shape, in `model/pseudonyms/`.
 """
 
 from collections.abc import Collection, Mapping
@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ccetl.base.errors import CcetlError
+from ccetl.model.pseudonyms.expressions import Pseudonyms
+from ccetl.model.pseudonyms.known_words import FROM_LOGS
+from ccetl.model.pseudonyms.shapes import shape_of
 from ccetl.model.query.library import View
 from ccetl.model.query.quoting import identifier, literal
-from ccetl.model.veil.known_words import FROM_LOGS
-from ccetl.model.veil.shapes import shape_of
-from ccetl.model.veil.veil import Veil
 from ccetl.share.export.tables import TABLES
 
 UNDATED = "undated"
@@ -108,7 +108,12 @@ def shared_columns(view: View, types: Mapping[str, str]) -> list[str]:
 
 
 def shape(
-    view: View, types: Mapping[str, str], allowed: Collection[str] | None, label: str | None, sources: str, veil: Veil
+    view: View,
+    types: Mapping[str, str],
+    allowed: Collection[str] | None,
+    label: str | None,
+    sources: str,
+    pseudonyms: Pseudonyms,
 ) -> Table:
     """`allowed` is None for an export with text. `sources` stands in where the view does not say whose a row is."""
     left_out = [name for name in types if allowed is not None and name.lower() not in allowed]
@@ -123,19 +128,19 @@ def shape(
         column = _plain(name, kind, descriptions.get(name, ""))
         match name.lower():
             case _ if name in left_out:
-                derived = [_stand_in(column, veil)]
+                derived = [_pseudonym(column, pseudonyms)]
             case "source" if label:
                 derived = [source]
             case "project":
-                derived = _place_columns(column, veil, with_path=allowed is None)
+                derived = _place_columns(column, pseudonyms, with_path=allowed is None)
             case "repository" if not view.is_own:
-                derived = _place_columns(column, veil, with_path=allowed is None)
+                derived = _place_columns(column, pseudonyms, with_path=allowed is None)
             case "month":  # The folders have taken this name.
                 derived = [column._replace(name="calendar_month")]
             case word if allowed is not None and column.type == "varchar" and (not view.is_own or _is_known(word)):
-                derived = [_shaped(column, veil, is_key=name in grain)]
+                derived = [_shaped(column, pseudonyms, is_key=name in grain)]
             case _ if name in hashed:
-                derived = [column, _stand_in(column, veil)]
+                derived = [column, _pseudonym(column, pseudonyms)]
             case _:
                 derived = [column]
         if name in grain:
@@ -162,12 +167,12 @@ def _plain(name: str, kind: str, description: str) -> Column:
     return Column(name, plain_type, f"{value}::{plain_type}", description)
 
 
-def _place_columns(place: Column, veil: Veil, *, with_path: bool) -> list[Column]:
+def _place_columns(place: Column, pseudonyms: Pseudonyms, *, with_path: bool) -> list[Column]:
     name, whole = place.name.lower(), f"{place.expression}::varchar"
     meaning, id_meaning = _PLACES[name]
     return [
-        Column(name, "varchar", veil.shown(name, whole), meaning),
-        Column(f"{name}_id", "varchar", veil.stand_in(name, whole), id_meaning),
+        Column(name, "varchar", pseudonyms.shown(name, whole), meaning),
+        Column(f"{name}_id", "varchar", pseudonyms.pseudonym(name, whole), id_meaning),
         *([place._replace(name=f"{name}_path")] if with_path else []),
     ]
 
@@ -177,14 +182,14 @@ def _is_known(column: str) -> bool:
     return column == "repository" or shape_of(column) is not None
 
 
-def _stand_in(column: Column, veil: Veil) -> Column:
-    expression = veil.stand_in(column.name.lower(), column.expression)
+def _pseudonym(column: Column, pseudonyms: Pseudonyms) -> Column:
+    expression = pseudonyms.pseudonym(column.name.lower(), column.expression)
     return Column(f"{column.name}_id", "varchar", expression, f"Stands in for {column.name}, which is text.")
 
 
-def _shaped(column: Column, veil: Veil, *, is_key: bool) -> Column:
+def _shaped(column: Column, pseudonyms: Pseudonyms, *, is_key: bool) -> Column:
     name, unknown = column.name.lower(), " A value that ccetl does not know is exported as other."
     return column._replace(
-        expression=veil.shown(name, column.expression, is_key=is_key),
+        expression=pseudonyms.shown(name, column.expression, is_key=is_key),
         description=column.description + (unknown if name in FROM_LOGS else ""),
     )

@@ -14,11 +14,11 @@ import pyarrow as pa
 from ccetl.archive.secrets.hiding import hide_secrets
 from ccetl.base.errors import CcetlError, UsageError, Warn, message_of
 from ccetl.base.sql_files import sql_text
+from ccetl.model.pseudonyms.expressions import Pseudonyms, fingerprint
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.engine import duckdb_errors
 from ccetl.model.query.library import all_views
 from ccetl.model.query.quoting import identifier
-from ccetl.model.veil.veil import Veil, fingerprint
 from ccetl.share.export.address import address_of
 from ccetl.share.export.columns import LINE_IDS, STORED_TIMES, Table, shape, shared_columns
 from ccetl.share.export.dbt import dbt_sources
@@ -27,7 +27,7 @@ from ccetl.share.export.own_columns import own_allowed_columns
 from ccetl.share.export.partitions import Partition, write_partitions
 from ccetl.share.export.publishing import Draft, Place, Publisher, place_at
 from ccetl.share.export.record import DBT_SOURCES, DICTIONARY, Manifest, Record
-from ccetl.share.export.settings import Filters, Settings
+from ccetl.share.export.settings import SavedFilters, Settings
 from ccetl.share.export.summary import ExportSummary
 from ccetl.share.export.tables import TABLES
 from ccetl.share.written import remember
@@ -58,14 +58,14 @@ def export(
     address = address_of(where)
     if isinstance(address, Path):
         _make_folder(warehouse, address, is_private=bool(asked and asked.with_text))
-    place, veil = place_at(address), Veil.of(warehouse)
+    place, pseudonyms = place_at(address), Pseudonyms.of(warehouse)
     with place.workspace(warn) as drafts:
         publisher = Publisher(place)
         record = _settle(warehouse, place, publisher.earlier, asked, label, open_database)
         # A view stays in the export for as long as it exists and its files do.
         wanted = {name for name in record.settings.views if name in public and publisher.holds(name)}
         settings = replace(record.settings, views=sorted(wanted.union(asked.views if asked else ())))
-        filters = asked.filters if asked else _unveiled(settings.filters, veil, open_database)
+        filters = asked.filters if asked else _original(settings.filters, pseudonyms, open_database)
         with open_database(filters.as_asked()) as database:
             masked = hide_secrets(database) if settings.with_text else 0
             sources = _sources(database, settings.label or filters.source)
@@ -112,19 +112,19 @@ def _settle(
     open_database: Opener,
 ) -> Record:
     """The record of this export. It names the earlier views too, since their files are still there."""
-    state, veil = warehouse.state(), Veil.of(warehouse)
+    state, pseudonyms = warehouse.state(), Pseudonyms.of(warehouse)
     whereabouts = f"{state.source or socket.gethostname()} {warehouse.root}"
-    origin = fingerprint(veil.key + whereabouts)
+    origin = fingerprint(pseudonyms.key + whereabouts)
     settings = asked or (earlier.settings if earlier else Settings())
-    plain = settings.filters if asked else _unveiled(settings.filters, veil, open_database)
-    settings = replace(settings, filters=plain.veiled(veil), label=label or settings.label)
+    plain = settings.filters if asked else _original(settings.filters, pseudonyms, open_database)
+    settings = replace(settings, filters=plain.pseudonymised(pseudonyms), label=label or settings.label)
     if earlier is None:
         return Record(origin, f"ccetl-{fingerprint(f'{origin} {settings.label} {settings.filters}')}.parquet", settings)
     # A warehouse that has moved still lists its exports. ccetl 0.2 used no key.
     if earlier.origin not in (origin, fingerprint(whereabouts)) and str(place) not in state.exports:
         raise CcetlError(f"{place} holds another warehouse's export. Give each its own folder, side by side.")
-    if earlier.settings.filters not in (settings.filters, plain.veiled(Veil())):
-        before = _unveiled(earlier.settings.filters, veil, open_database)
+    if earlier.settings.filters not in (settings.filters, plain.pseudonymised(Pseudonyms())):
+        before = _original(earlier.settings.filters, pseudonyms, open_database)
         raise CcetlError(
             f"{place} was exported with {before}, and this export has {plain}. "
             "Give the same filters, or export to a new folder."
@@ -133,12 +133,12 @@ def _settle(
     return Record(origin, earlier.part_name, replace(settings, views=views, label=label))
 
 
-def _unveiled(filters: Filters, veil: Veil, open_database: Opener) -> Filters:
+def _original(filters: SavedFilters, pseudonyms: Pseudonyms, open_database: Opener) -> SavedFilters:
     if not (filters.project or filters.source or filters.repository):
         return filters
     with open_database({}) as database:
         places = database.execute("select distinct project, source, repository from threads").fetchall()
-    return filters.unveiled(veil, list({name for place in places for name in place if name}))
+    return filters.original(pseudonyms, list({name for place in places for name in place if name}))
 
 
 def _sources(database: Database, only: str | None) -> list[str]:
@@ -159,7 +159,7 @@ def _tables(database: Database, names: list[str], settings: Settings, sources: s
     database.prepare(times)
     database.execute(f"create temp table {STORED_TIMES} as {times}")
     own = own_allowed_columns(database.warehouse.own_views / OWN_ALLOWED)
-    tables, veil = [], Veil.of(database.warehouse)
+    tables, pseudonyms = [], Pseudonyms.of(database.warehouse)
     for name, query in queries.items():
         view = database.views[name]
         with duckdb_errors():
@@ -167,7 +167,7 @@ def _tables(database: Database, names: list[str], settings: Settings, sources: s
         types = {column: kind.id for column, kind in zip(relation.columns, relation.types, strict=True)}
         listed = own.get(name, []) if view.is_own else []
         allowed = None if settings.with_text else [*shared_columns(view, types), *listed]
-        tables.append(shape(view, types, allowed, settings.label, sources, veil))
+        tables.append(shape(view, types, allowed, settings.label, sources, pseudonyms))
     return tables
 
 

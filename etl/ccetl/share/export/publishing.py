@@ -13,7 +13,16 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from ccetl.base.errors import CcetlError
 from ccetl.share.export.address import BucketAddress
 from ccetl.share.export.folder import Folder
-from ccetl.share.export.record import DICTIONARY, PART_PATH, RECORD, STAGED, Part, Record, checksum, parse_record
+from ccetl.share.export.record import (
+    DICTIONARY,
+    PART_PATH,
+    RECORD,
+    STAGED,
+    ExportedFile,
+    Record,
+    checksum,
+    parse_record,
+)
 
 if TYPE_CHECKING:
     from ccetl.share.export.bucket import Bucket
@@ -48,11 +57,11 @@ class Publisher:
     def holds(self, table: str) -> bool:
         return bool(self.earlier and self._own_files([table], self.earlier.part_name))
 
-    def stage(self, path: str, draft: Draft) -> Part:
+    def stage(self, path: str, draft: Draft) -> ExportedFile:
         """The part for the new manifest, which is the one in place if that has the same rows."""
         if (listed := self._listed.get(path)) and listed.digest == draft.digest and self._is_intact(listed):
             return listed
-        part = Part(path, draft.file.stat().st_size, checksum(draft.file), draft.digest)
+        part = ExportedFile(path, draft.file.stat().st_size, checksum(draft.file), draft.digest)
         if self._sizes.get(part.staged) != part.size:
             self._place.put(draft.file, part.staged)
             self._sizes[part.staged] = part.size
@@ -90,13 +99,13 @@ class Publisher:
         matches = filter(None, map(PART_PATH.fullmatch, self._sizes))
         return {match[0] for match in matches if match["table"] in tables and match["name"] == part_name}
 
-    def _is_intact(self, part: Part) -> bool:
+    def _is_intact(self, part: ExportedFile) -> bool:
         """In a bucket only the size is checked, since the bytes would have to be downloaded."""
         if self._sizes.get(part.path) != part.size:
             return False
         return not isinstance(self._place, Folder) or checksum(self._place.root / part.path) == part.checksum
 
-    def _move_into_place(self, parts: Iterable[Part]) -> None:
+    def _move_into_place(self, parts: Iterable[ExportedFile]) -> None:
         for part in parts:
             if part.staged in self._sizes:
                 self._place.move(part.staged, part.path)

@@ -9,8 +9,8 @@ from typing import Any
 import orjson
 from xxhash import xxh3_128
 
-from ccetl.model.veil.veil import fingerprint
-from ccetl.share.export.settings import Filters, Settings
+from ccetl.model.pseudonyms.expressions import fingerprint
+from ccetl.share.export.settings import SavedFilters, Settings
 
 # Readers of Parquet pass over names that start with `_` or `.`.
 RECORD = "_ccetl_export.json"
@@ -22,7 +22,7 @@ PART_PATH = re.compile(rf"(?P<table>[^./\\][^/\\]*)/month=(?P<month>\d{{4}}-\d\d
 
 
 @dataclass(frozen=True)
-class Part:
+class ExportedFile:
     """One month of one table."""
 
     path: str
@@ -50,7 +50,7 @@ class Manifest:
     prices: str  # A fingerprint of the rates that the costs were worked out with.
     sources: list[str]
     columns: dict[str, list[str]]
-    parts: list[Part]
+    parts: list[ExportedFile]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def parse_record(data: bytes) -> Record | None:
     """None if it is damaged, or from a newer ccetl."""
     try:
         fields = orjson.loads(data.decode("utf-8-sig"))
-        settings = Settings(**fields["settings"] | {"filters": Filters(**fields["settings"]["filters"])})
+        settings = Settings(**fields["settings"] | {"filters": SavedFilters(**fields["settings"]["filters"])})
         manifest = _manifest(fields["manifest"]) if "manifest" in fields else None
         record = Record(**fields | {"settings": settings, "manifest": manifest})
         stays_inside = (
@@ -91,7 +91,9 @@ def checksum(path: Path) -> str:
 
 def _manifest(fields: dict[str, Any]) -> Manifest:
     """Keys that a newer ccetl has added are passed over, so that a team can upgrade one by one."""
-    parts = [Part(part["path"], int(part["size"]), str(part["checksum"]), part["digest"]) for part in fields["parts"]]
+    parts = [
+        ExportedFile(part["path"], int(part["size"]), str(part["checksum"]), part["digest"]) for part in fields["parts"]
+    ]
     columns = {table: list(map(str, names)) for table, names in fields["columns"].items()}
     if columns.keys() != {part.table for part in parts}:
         raise ValueError(columns)

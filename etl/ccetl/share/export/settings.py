@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 
 from ccetl.base.errors import UsageError
+from ccetl.model.pseudonyms.expressions import Pseudonyms
 from ccetl.model.query import filters as asked
-from ccetl.model.veil.veil import Veil
 
 _NOT_PLAIN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Filters:
+class SavedFilters:
     """As on the command line, so that a span such as 30d moves on with each export."""
 
     since: str | None = None
@@ -30,21 +30,24 @@ class Filters:
     def as_asked(self) -> asked.Filters:
         return asked.Filters(**vars(self))  # type: ignore[typeddict-item,no-any-return]
 
-    def veiled(self, veil: Veil) -> "Filters":
+    def pseudonymised(self, pseudonyms: Pseudonyms) -> "SavedFilters":
         """Without the full path and the host name, which a record must not give away."""
         project, repository = (
-            veil.veiled(name) if re.search(r"[/\\]", name or "") else name for name in (self.project, self.repository)
+            pseudonyms.pseudonymised(name) if re.search(r"[/\\]", name or "") else name
+            for name in (self.project, self.repository)
         )
-        return replace(self, project=project, source=veil.veiled(self.source), repository=repository)
+        return replace(self, project=project, source=pseudonyms.pseudonymised(self.source), repository=repository)
 
-    def unveiled(self, veil: Veil, names: list[str]) -> "Filters":
-        project, source, repository = (veil.unveiled(it, names) for it in (self.project, self.source, self.repository))
+    def original(self, pseudonyms: Pseudonyms, names: list[str]) -> "SavedFilters":
+        project, source, repository = (
+            pseudonyms.original(it, names) for it in (self.project, self.source, self.repository)
+        )
         return replace(self, project=project, source=source, repository=repository)
 
 
 @dataclass(frozen=True)
 class Settings:
-    filters: Filters = Filters()
+    filters: SavedFilters = SavedFilters()
     views: list[str] = field(default_factory=list)
     label: str | None = None
     with_text: bool = False
@@ -60,7 +63,7 @@ def settings_of(filters: asked.Filters, views: str | Iterable[str], label: str |
         "until": asked.one_spelling(filters.get("until"), "last"),
     }
     names = sorted({name.lower() for name in ([views] if isinstance(views, str) else views)})
-    return Settings(Filters(**{**filters, **spelt}), names, label, with_text)  # type: ignore[arg-type]
+    return Settings(SavedFilters(**{**filters, **spelt}), names, label, with_text)  # type: ignore[arg-type]
 
 
 def check_label(label: str | None, *, has_export: bool = True) -> None:

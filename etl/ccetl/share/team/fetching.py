@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ccetl.base.errors import CcetlError
 from ccetl.share.export.publishing import Place
-from ccetl.share.export.record import RECORD, Part, checksum, parse_record
+from ccetl.share.export.record import RECORD, ExportedFile, checksum, parse_record
 from ccetl.share.team.finding import DamagedExportError, Export
 
 
@@ -23,7 +23,7 @@ class Fetcher:
         self._place, self._scratch, self._keeps_copies = place, scratch, keeps_copies
         self._read_in_place: dict[str, Export] = {}
 
-    def fetch(self, export: Export, part: Part) -> Path:
+    def fetch(self, export: Export, part: ExportedFile) -> Path:
         # A staged part may be moved into place between two looks.
         for name in (part.path, part.staged, part.path):
             with suppress(FileNotFoundError):

@@ -16,8 +16,8 @@ from ccetl.share.export.record import (
     PART_PATH,
     RECORD,
     STAGED,
+    ExportedFile,
     Manifest,
-    Part,
     Record,
     parse_record,
 )
@@ -35,7 +35,7 @@ class Export:
     name: str  # For people.
     record: Record
     manifest: Manifest
-    parts: list[Part]
+    parts: list[ExportedFile]
 
     @property
     def columns(self) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ import duckdb
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.library import shipped_views
 from ccetl.model.query.quoting import identifier, path_literal
-from ccetl.share.export.record import Part
+from ccetl.share.export.record import ExportedFile
 from ccetl.share.export.tables import exported_name
 from ccetl.share.team.blank import table_types
 from ccetl.share.team.fetching import Fetcher
@@ -44,8 +44,8 @@ class Unions:
         self, exports: list[Export], fetcher: Fetcher, run: Callable[[str], duckdb.DuckDBPyConnection]
     ) -> None:
         self._exports, self._fetcher, self._run = exports, fetcher, run
-        self._files: dict[tuple[int, Part], Path] = {}
-        self._unions: dict[tuple[str, frozenset[tuple[int, Part]]], Union] = {}
+        self._files: dict[tuple[int, ExportedFile], Path] = {}
+        self._unions: dict[tuple[str, frozenset[tuple[int, ExportedFile]]], Union] = {}
         run("create schema unions")
         self._scan_numbers = count()
 
@@ -56,7 +56,7 @@ class Unions:
             self._unions[key] = self._create(table, f"unions.{table}_{len(self._unions)}", parts)
         return self._unions[key]
 
-    def _create(self, table: str, name: str, parts: list[tuple[int, Part]]) -> Union:
+    def _create(self, table: str, name: str, parts: list[tuple[int, ExportedFile]]) -> Union:
         view = shipped_views()[table]
         exports = [self._exports[number] for number in sorted({number for number, _ in parts})]
         columns = [(export, export.columns[table]) for export in exports]
@@ -93,7 +93,7 @@ class Unions:
         self._run(f"create view {name} as from {name}_copies anti join {name}_outvoted using (copy_id)")
         return name
 
-    def _parts(self, table: str) -> list[tuple[int, Part]]:
+    def _parts(self, table: str) -> list[tuple[int, ExportedFile]]:
         """A file that is in several exports, as when a folder was copied, is read once."""
         found = {
             part.checksum: (number, part)
@@ -103,7 +103,7 @@ class Unions:
         }
         return list(found.values())
 
-    def _scans(self, table: str, parts: list[tuple[int, Part]]) -> list[str]:
+    def _scans(self, table: str, parts: list[tuple[int, ExportedFile]]) -> list[str]:
         """One for each set of columns, so that DuckDB need not open every file to plan a query."""
         new = [found for found in parts if found not in self._files]
         with ThreadPoolExecutor(DOWNLOADS) as pool:

@@ -65,7 +65,7 @@ def _name_hash(session_id: str | None, name: str) -> str:
     return sha256(f"{session_id} {name}".encode()).hexdigest()[:32]
 
 
-class Lineage(TypedDict):
+class Parent(TypedDict):
     """A generation was made from the one whose last marker was this. Folders' names repeat between warehouses."""
 
     marker: str
@@ -86,10 +86,10 @@ class _TombstonesOfFormat2(TypedDict):
     file_ids: list[int]
 
 
-class Charter(NamedTuple):
+class Metadata(NamedTuple):
     format: int
     forgotten: Forgotten = Forgotten()
-    lineage: Lineage | None = None
+    lineage: Parent | None = None
 
     def write(self, folder: Path) -> None:
         gone = self.forgotten
@@ -100,12 +100,12 @@ class Charter(NamedTuple):
             disk.overwrite(folder / name, orjson.dumps(saved))
 
 
-def agreed(copies: list[Charter]) -> Charter | None:
+def agreed(copies: list[Metadata]) -> Metadata | None:
     """A flipped bit can turn one id into another, so what either copy has forgotten stays so."""
     return copies[0]._replace(forgotten=copies[0].forgotten | copies[-1].forgotten) if copies else None
 
 
-def read_charter(path: Path, newest_format: int) -> Charter | None:
+def read_metadata(path: Path, newest_format: int) -> Metadata | None:
     """None if it is missing or unreadable. Of a newer format, only the number is read."""
     try:
         saved = orjson.loads(path.read_bytes())
@@ -114,9 +114,9 @@ def read_charter(path: Path, newest_format: int) -> Charter | None:
     if not isinstance(saved, dict) or not has_shape(saved.get("format"), int):
         return None
     if saved["format"] > newest_format:
-        return Charter(saved["format"])
+        return Metadata(saved["format"])
     forgotten, lineage = _forgotten(saved.get("forgotten")), saved.get("lineage")
-    return Charter(saved["format"], forgotten, lineage) if forgotten and has_shape(lineage, Lineage | None) else None
+    return Metadata(saved["format"], forgotten, lineage) if forgotten and has_shape(lineage, Parent | None) else None
 
 
 def _forgotten(saved: Any) -> Forgotten | None:

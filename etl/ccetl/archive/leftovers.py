@@ -9,15 +9,15 @@ from pathlib import Path
 from ccetl.archive.pages import patched_up, unflipped
 from ccetl.archive.stored_bytes import BYTE_TABLES, Piece, Reader, cursors_in, pieces_in
 from ccetl.base.errors import DamageError
-from ccetl.store import charter, parts
-from ccetl.store.charter import Forgotten
+from ccetl.store import metadata, parts
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import BATCH_NAME, FORMAT, Generation, PartSize, read_cursors, read_sizes
+from ccetl.store.metadata import Forgotten
 from ccetl.store.strays import files_under, strays_of
 
 
-class Holding:
+class LeftoverCopy:
     """A generation, a set-aside folder, or some of their files. Any of it may be missing, altered or misnamed."""
 
     def __init__(self, root: Path, paths: Iterable[Path] | None = None) -> None:
@@ -27,8 +27,8 @@ class Holding:
         self.forgotten = Forgotten()
         self._cursors_by_stem: dict[str, list[Cursor]] = defaultdict(list)
         self._sizes: set[tuple[int, int]] = set()  # The length and digest of each part that a marker names.
-        self._lists: set[Path] = set()  # The charters, markers and `files` parts that could be read.
-        own = charter.read_charter(root / charter.FILE_NAME, FORMAT)
+        self._lists: set[Path] = set()  # The metadata files, markers and `files` parts that could be read.
+        own = metadata.read_metadata(root / metadata.FILE_NAME, FORMAT)
         self._readable = [] if own and own.format > FORMAT else [path for path in self.paths if path.is_file()]
         for path in self._readable:
             with suppress(DamageError):
@@ -68,7 +68,7 @@ class Holding:
             self._sizes |= {(size.bytes, size.digest) for size in read_sizes(path).values()}
         elif path.parent.name == "files":
             self._cursors_by_stem[path.stem] += cursors_in(path)
-        elif path.name.startswith("generation") and (saved := charter.read_charter(path, FORMAT)):
+        elif path.name.startswith("generation") and (saved := metadata.read_metadata(path, FORMAT)):
             if saved.format > FORMAT:
                 return
             self.forgotten |= saved.forgotten
@@ -113,10 +113,10 @@ class Holding:
             return False
 
 
-def leftovers(warehouse: WarehouseFolder, current: Generation) -> list[Holding]:
+def leftovers(warehouse: WarehouseFolder, current: Generation) -> list[LeftoverCopy]:
     """All that lies outside the current commit: stray files, other generations, and what was set aside."""
-    strays = [Holding(current.root, paths)] if (paths := strays_of(current)) else []
-    return strays + [Holding(folder) for folder in warehouse.side_folders() if folder != current.root]
+    strays = [LeftoverCopy(current.root, paths)] if (paths := strays_of(current)) else []
+    return strays + [LeftoverCopy(folder) for folder in warehouse.side_folders() if folder != current.root]
 
 
 def _is_named_as_a_batch(path: Path) -> bool:

@@ -17,7 +17,7 @@ def nightly(home, monkeypatch):
     for number in range(6):
         home.sync(chat(f"s{number}"))
     clock = [time.time()]
-    monkeypatch.setattr("ccetl.archive.patrol.MIN_SHARE_BYTES", 1)
+    monkeypatch.setattr("ccetl.archive.scrub.MIN_SHARE_BYTES", 1)
     monkeypatch.setattr(time, "time", lambda: clock[0])
 
     def run(days=1):

@@ -6,23 +6,23 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from ccetl.model.pseudonyms import shapes
+from ccetl.model.pseudonyms.known_words import FROM_LOGS, known_words
 from ccetl.model.query.quoting import literal
-from ccetl.model.veil import shapes
-from ccetl.model.veil.known_words import FROM_LOGS, known_words
 from ccetl.store.folder import WarehouseFolder
 
-_VEILED = re.compile(r"id:[0-9a-f]{16}")
+_PSEUDONYM = re.compile(r"id:[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
-class Veil:
+class Pseudonyms:
     """An id is made with the warehouse's key unless it has to be the same on every machine."""
 
     key: str = field(default="", repr=False)
     aliases: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, warehouse: WarehouseFolder) -> "Veil":
+    def of(cls, warehouse: WarehouseFolder) -> "Pseudonyms":
         return cls(warehouse.key(), tuple(warehouse.config().repositories))
 
     def shown(self, column: str, value: str, *, is_key: bool = False) -> str:
@@ -37,7 +37,7 @@ class Veil:
             return f"case when {value} not in ({words}) then {other if is_key else literal('other')} else {value} end"
         return f"case when {_fits(value, shapes.shape_or_word(column))} then {value} else {other} end"
 
-    def stand_in(self, column: str, value: str) -> str:
+    def pseudonym(self, column: str, value: str) -> str:
         if column == "repository":
             is_common = self._is_named(value)
         elif shapes.is_joined_if_it_fits(column):
@@ -61,21 +61,23 @@ class Veil:
         hostless = f"regexp_replace({repository}, '^[^/]*\\.[^/]*/(.+/.+)', '\\1')"
         return f"case when {self._is_named(repository)} then {hostless} else {self.folder_name(repository)} end"
 
-    def veiled(self, name: str | None) -> str | None:
+    def pseudonymised(self, name: str | None) -> str | None:
         """A filter's value, in a form that only this warehouse can read."""
-        return name if name is None or is_veiled(name) else f"id:{fingerprint(self.key + name)}"
+        return name if name is None or is_pseudonym(name) else f"id:{fingerprint(self.key + name)}"
 
-    def unveiled(self, name: str | None, known: Iterable[str]) -> str | None:
-        """One that the warehouse lacks stays veiled, and so matches no row. ccetl 0.2 used no key."""
-        return next((it for it in known if name in (self.veiled(it), Veil().veiled(it))), name) if name else name
+    def original(self, name: str | None, known: Iterable[str]) -> str | None:
+        """The known name behind a pseudonym. An unknown pseudonym is returned as it is, and so matches no row."""
+        unkeyed = Pseudonyms()  # The exports that ccetl 0.2 wrote record their filters without a key.
+        fitting = (it for it in known if name in (self.pseudonymised(it), unkeyed.pseudonymised(it)))
+        return next(fitting, name) if name else name
 
     def _is_named(self, repository: str) -> str:
         is_alias = f" or {repository} in ({', '.join(map(literal, self.aliases))})" if self.aliases else ""
         return f"({_fits(repository, shapes.REMOTE)}{is_alias})"
 
 
-def is_veiled(name: str | None) -> bool:
-    return _VEILED.fullmatch(name or "") is not None
+def is_pseudonym(name: str | None) -> bool:
+    return _PSEUDONYM.fullmatch(name or "") is not None
 
 
 def fingerprint(text: str) -> str:

@@ -18,7 +18,7 @@ _ROUND_SECONDS = 14 * _DAY
 MIN_SHARE_BYTES = 32 << 20
 
 
-def patrol(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
+def scrub(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
     """Returns the damage found. It does nothing if it has been round today."""
     generation = warehouse.generation()
     checked = last_checked(warehouse, generation)

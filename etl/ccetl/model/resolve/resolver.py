@@ -39,7 +39,7 @@ _FOR_LITTLE = """
     set disabled_optimizers = 'statistics_propagation, compressed_materialization, common_subplan'"""
 
 
-class Workbench:
+class Resolver:
     def __init__(self, generation: Generation, cache: Cache, plan: Plan | None, spill: Path) -> None:
         self._generation, self._cache = generation, cache
         self._steps = resolve_steps()
