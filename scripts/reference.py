@@ -1,8 +1,9 @@
-"""Writes docs/reference/views.md from the headers of the SQL files. `make docs` runs it."""
+"""Writes docs/reference/views.md from the headers of the SQL files, and their lineage. `make docs` runs it."""
 
 import re
 from pathlib import Path
 
+import lineage
 from ccetl.model.query.library import View, shipped_views
 from ccetl.share.export.tables import TABLES
 
@@ -65,3 +66,4 @@ def _as_text(text: str) -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    lineage.write()

@@ -34,7 +34,10 @@ calls as (
         coalesce(make_timestamp(epoch_us(priced.ts)), timestamp '9999-01-01') as utc_ts
     from _priced_calls as priced
     cross join newest
-    where priced.agent_id is not null and priced.client = 'claude-code' and priced.cost_usd > 0
+    where
+        priced.agent_id is not null
+        and priced.client in (select clients.client from stored.clients as clients where clients.has_advice)
+        and priced.cost_usd > 0
 )
 
 select

@@ -71,7 +71,7 @@ def test_the_readers_prices_and_aliases_apply_to_all(home):
 
     as_by_the_last_release(home.root / "team/ada")
     rows, remark = ask(home, *by_repository)
-    assert (rows[0], "left the region of each call out of" in remark) == (("acme/shop", 10.15), True)
+    assert (rows[0], "left the region of each call out of" in remark) == (("acme/shop", 10), True)
     assert ask(home, "report", "cost_by_model", "--warehouse", "none")[0][0][:2] == ("claude-sonnet-4-6", 5)
     printed = home.run("report", "--from", "team", "--warehouse", "none")
     assert ("$22.30 at each" in printed.out, "aliases of yours" in " ".join(printed.err.split())) == (True, True)

@@ -73,7 +73,7 @@ _FILTER_FLAGS = {
     ],
     "session": SessionOption,
     "source": Annotated[str | None, _filter("--source", "LABEL", "The machine that the logs are from.")],
-    "client": Annotated[str | None, _filter("--client", "NAME", "claude-code or codex.")],
+    "client": Annotated[str | None, _filter("--client", "NAME", "One of those in `ccetl report clients`.")],
     "timezone": TimezoneOption,
 }
 

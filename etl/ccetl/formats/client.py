@@ -29,6 +29,15 @@ class Placement(NamedTuple):
     relative_path: str
 
 
+class Abilities(NamedTuple):
+    """What a client's logs can tell. SQL reads these from the view `clients`, so that no query names a client."""
+
+    has_cache_rules: bool = False
+    has_advice: bool = False
+    has_placeholder_counts: bool = False
+    saves_outputs: bool = False
+
+
 class Opening(NamedTuple):
     session_id: str | None = None
     cwd: str | None = None
@@ -65,6 +74,8 @@ class Client(ABC):
 
     name: str  # As the column `client` has it.
     title: str  # As messages have it.
+    abilities = Abilities()
+    logs_crlf_as_lf = False  # Whether a file's text loses its carriage returns on the way into a log.
     days_kept: int | None = None  # The age at which it deletes its logs.
     folder_variable = ""  # The environment variable that gives it another folder.
     shared_file = ""  # The name of the file that `shares_of` takes apart.

@@ -29,6 +29,11 @@ def client_named(name: str) -> Client:
     return CLIENTS[name]
 
 
+def coding_clients() -> list[Client]:
+    """The clients that call models. The status line writes a log too, but has no folder of its own."""
+    return [client for client in CLIENTS.values() if client.default_places()]
+
+
 def usual_places() -> list[Path]:
     """The folders to read when the user names none."""
     return [place for client in CLIENTS.values() for place in client.usual_places()]
@@ -67,7 +72,7 @@ def explain_no_logs(place: Path) -> str:
     """Why a place gave no log, and where to look instead."""
     if not os.path.exists(native(place)):
         return f"{place} does not exist."
-    titles = " or ".join(client.title for client in CLIENTS.values() if client.usual_places())
+    titles = " or ".join(client.title for client in coding_clients())
     if os.path.isfile(native(place)):
         return f"{place} is not a {titles} log."
     hints = filter(None, (client.explain_no_logs(place) for client in CLIENTS.values()))

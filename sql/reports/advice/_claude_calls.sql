@@ -33,4 +33,4 @@ select
             (cache_read_tokens * cache_read_rate + rewritten_tokens * new_rate) / (cache_read_tokens + rewritten_tokens)
     end as carry_rate
 from usage
-where client = 'claude-code'
+where client in (select clients.client from clients where clients.has_advice)

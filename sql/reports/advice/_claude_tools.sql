@@ -21,5 +21,5 @@ select
 from tool_calls as tools
 left join carried_results as carried on tools.tool_call_id = carried.tool_call_id
 where
-    tools.client = 'claude-code'
+    tools.client in (select clients.client from clients where clients.has_advice)
     and (tools.tool_kind in ('read', 'edit', 'mcp') or tools.tool_action = 'skill' or tools.result_chars > 16000)

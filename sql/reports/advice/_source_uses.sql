@@ -20,7 +20,7 @@ with uses as (
         regexp_extract(command, '[^\s/]\S*') as name,
         count(*) as uses
     from messages
-    where client = 'claude-code' and messages.kind = 'slash_command'
+    where client in (select clients.client from clients where clients.has_advice) and messages.kind = 'slash_command'
     group by name
     union all
     select
@@ -28,7 +28,7 @@ with uses as (
         agent_type as name,
         count(*) as uses
     from threads
-    where client = 'claude-code' and agent_type is not null
+    where client in (select clients.client from clients where clients.has_advice) and agent_type is not null
     group by name
 )
 

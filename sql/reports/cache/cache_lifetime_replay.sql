@@ -40,7 +40,7 @@ replayed as (
         end as write_rate
     from usage as calls
     cross join policies
-    where calls.client = 'claude-code'
+    where calls.client in (select clients.client from clients where clients.has_cache_rules)
 ),
 
 priced as (

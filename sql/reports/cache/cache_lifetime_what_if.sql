@@ -7,7 +7,7 @@
 -- With all_1h, a miss by expiry after a pause of up to an hour becomes a read. Other misses stay. What threads share,
 -- such as the system prompt, is not modelled, and neither is the first call of a thread.
 --
--- These are Anthropic's lifetimes, so Codex's calls are left out.
+-- These are Anthropic's lifetimes, so only the clients with has_cache_rules are here.
 --
 -- grain: policy
 -- exports: policy

@@ -1,6 +1,6 @@
 -- What causes cache misses, and what does each cause cost?
 --
--- Codex's calls are left out, as in cache_misses.
+-- It covers the same clients as cache_misses.
 --
 -- grain: cause
 -- exports: cause, meaning, remedy

@@ -11,7 +11,7 @@
 -- tools_loaded, resume, interrupt, api_error, editor_context, notification and unknown. cache_miss_causes says what
 -- each means, and cache_miss_evidence how often a miss follows it.
 --
--- These are Anthropic's rules, so Codex's calls are left out.
+-- These are Anthropic's rules, so only the clients with has_cache_rules are here.
 --
 -- grain: file_id, byte_offset
 -- exports: session_id, cause, model, project, agent_id, message_id, call_id

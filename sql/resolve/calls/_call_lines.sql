@@ -19,14 +19,14 @@ select
     ),
     coalesce(gateway.call_key, lines.call_key) as call_key,
     gateway.distinction,
-    -- Claude Code's captures have placeholders for their output counts.
-    threads.is_capture and threads.client = 'claude-code' as is_capture,
+    threads.is_capture and clients.has_placeholder_counts is true as is_placeholder,
     threads.position + lines.byte_offset as position,
     cuts.file_id is not null as is_cut,
     lines.input_tokens + lines.output_tokens + lines.cache_read_tokens
     + lines.cache_write_5m_tokens + lines.cache_write_1h_tokens as total_tokens
 from stored.calls as lines
 inner join _threads as threads on lines.thread_key = threads.thread_key
+left join stored.clients as clients on threads.client = clients.client
 left join _gateway_lines as gateway on lines.file_id = gateway.file_id and lines.byte_offset = gateway.byte_offset
 left join cuts on lines.file_id = cuts.file_id and lines.byte_offset = cuts.byte_offset
 left join _running_totals as earlier on lines.file_id = earlier.file_id and lines.byte_offset = earlier.byte_offset

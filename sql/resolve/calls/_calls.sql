@@ -7,7 +7,7 @@ with weighed as (
         *,
         -- A capture's counts are placeholders, so any transcript outweighs it. The position breaks ties.
         case
-            when is_capture then total_tokens
+            when is_placeholder then total_tokens
             else total_tokens + (1::bigint << 50)
         end::hugeint * (1::hugeint << 63) - position
             as weight
@@ -51,7 +51,10 @@ calls as (
             as is_billed,
         bool_or(has_impossible_count) as has_impossible_count,
         bool_or(
-            weighed.stop_reason is not null and not is_capture and total_tokens > 0 and not weighed.has_impossible_count
+            weighed.stop_reason is not null
+            and not is_placeholder
+            and total_tokens > 0
+            and not weighed.has_impossible_count
         )
         and not bool_or(is_cut) as output_is_final
     from weighed

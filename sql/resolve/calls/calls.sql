@@ -23,13 +23,13 @@ select
     steps.compactions_before,
     steps.is_after_compaction,
     steps.gap_ms,
-    -- These rest on Anthropic's rules for the cache.
-    case when calls.client = 'claude-code' then steps.lifetime_ms::bigint end as cache_lifetime_ms,
-    case when calls.client = 'claude-code' then steps.rewritten_tokens else 0 end as rewritten_tokens,
-    case when calls.client = 'claude-code' then steps.cause end as cache_miss_cause,
-    case when calls.client = 'claude-code' then steps.cache_event end as cache_event
+    case when clients.has_cache_rules then steps.lifetime_ms::bigint end as cache_lifetime_ms,
+    case when clients.has_cache_rules then steps.rewritten_tokens else 0 end as rewritten_tokens,
+    case when clients.has_cache_rules then steps.cause end as cache_miss_cause,
+    case when clients.has_cache_rules then steps.cache_event end as cache_event
 from _spending as calls
 inner join _call_rewrites as steps on calls.call_key = steps.call_key and calls.call_index = steps.call_index
 left join _output_estimates as estimates on calls.call_key = estimates.call_key and calls.call_index = 0
 left join _step_turns as turns on calls.thread_key = turns.thread_key and calls.step_offset = turns.step_offset
+left join stored.clients as clients on calls.client = clients.client
 left join linked on calls.call_key = linked.call_key and calls.call_index = linked.call_index

@@ -25,7 +25,10 @@ saved as (
         path,
         to_timestamp(mtime_ns // 1000000000) as written_at
     from _files
-    where not is_log and client = 'claude-code' and file_id not in (select pieces.file_id from _pieces as pieces)
+    where
+        not is_log
+        and client in (select clients.client from stored.clients as clients where clients.saves_outputs)
+        and file_id not in (select pieces.file_id from _pieces as pieces)
     qualify row_number() over (partition by session_id, parse_filename(path), size, checksum order by source, path) = 1
 ),
 

@@ -61,11 +61,10 @@ rooted as (
         from roots
         group by all
     ) as tops on _pieces.session_id = tops.agent_id and _pieces.agent_id is not null
-    -- Nothing in a Codex capture has an id that its rollout has too, so the rollout replaces all of its content.
+    -- A parser marks a capture's content as relayed if it shares no id with the session's log, which then replaces it.
     where not (
         _pieces.is_capture
         and _pieces.is_relayed
-        and _pieces.client = 'codex'
         and _pieces.names_session
         and _pieces.session_id in (
             select own.session_id from _pieces as own where own.names_session and not own.is_capture

@@ -27,7 +27,7 @@ FILTERS_THAT_DO_NOT_APPLY = {
     "five_hour_blocks": {"project", "session", "source"},
     "limit_windows": {"project", "session", "source"},
 }
-FILTERS_THAT_DO_NOT_APPLY["version_history"] = set(MATCHING_NOTHING)
+FILTERS_THAT_DO_NOT_APPLY |= {name: set(MATCHING_NOTHING) for name in ("version_history", "clients")}
 
 
 def working_session():

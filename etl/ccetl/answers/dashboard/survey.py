@@ -52,9 +52,11 @@ def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bo
         if "drivers" not in workbench.lacks:
             answers.add_changes(partial(_drivers, opened, filters))
         answers.add_advice(*(advice.result() if advice else ([], [])))
+        clients = database.rows("from clients")
         nothing = _why_nothing(database, opened, filters) if answers.total("calls") is None else None
     facts = {
         "timezone": timezone,
+        "clients": clients,
         "filters": _in_words(commands.scope),
         "today": today,
         "filtered_days": commands.filtered_days(),

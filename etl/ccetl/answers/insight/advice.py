@@ -51,7 +51,8 @@ def advise(opened: Opener, filters: Filters) -> Advice:
         rows = advice_in(database, left_out) if totals["cost_usd"] else []
     remarks = [*remarks_on(totals, left_out), *calendar.remarks(calendar.period)]
     if others := totals["other_client_calls"]:
-        remarks.append(f"Left out, since the advice is on Claude Code's settings: {counted(others, 'call')} of Codex.")
+        calls = f"{counted(others, 'call')} of {' and '.join(totals['other_clients'])}"
+        remarks.append(f"Left out, since the advice is on Claude Code's settings: {calls}.")
     return Advice(calendar.period, totals, rows, remarks)
 
 

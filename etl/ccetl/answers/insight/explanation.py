@@ -87,8 +87,9 @@ def explain(opened: Opener, filters: Filters, *, is_shared: bool = False) -> Exp
     found.remarks = [*remarks_on(totals, left_out), *found.remarks, *calendar.remarks(period)]
     if found.change and found.period_before and found.period_before.starts_before(calendar.days[0]):
         found.remarks.append(f"The first call is from {calendar.days[0]}, so the period before may be incomplete.")
-    if others := totals["other_client_calls"]:
-        found.remarks.append(f"Cache misses are not known for the {counted(others, 'call')} of Codex.")
+    if calls := totals["calls_without_cache_rules"]:
+        clients = " and ".join(totals["clients_without_cache_rules"])
+        found.remarks.append(f"Cache misses are not known for the {counted(calls, 'call')} of {clients}.")
     return found
 
 

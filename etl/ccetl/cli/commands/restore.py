@@ -9,6 +9,7 @@ from ccetl.base.errors import UsageError
 from ccetl.base.wording import counted
 from ccetl.cli.options import NoSyncOption, SessionOption, WarehouseOption, load_new, open_database
 from ccetl.cli.output.terminal import fail_on, files_in_words, say, warn
+from ccetl.formats.registry import client_named
 from ccetl.store.folder import WarehouseFolder
 
 _STATES = {"after": "after an edit", "before": "before a change", "read": "as the agent read it"}
@@ -74,5 +75,5 @@ def _restore_file(folder: Path, path: str, at: str | None, session: str | None, 
     say("A shell command, a hook or a person may have changed the file at another time.")
     if later:
         say(f"The agent next found it changed: {moment_flag(later)} writes that state.")
-    if version["client"] == "claude-code" and "\r" not in text:
-        say("Claude Code logs CRLF line ends as LF, so this copy has LF.")
+    if (client := client_named(version["client"])).logs_crlf_as_lf and "\r" not in text:
+        say(f"{client.title} logs CRLF line ends as LF, so this copy has LF.")

@@ -88,7 +88,7 @@ def _print_session(found: "Explanation", page: Terminal) -> None:
     if misses:
         costliest = found.cache_misses[0]
         page.text(f"{costliest['cause']}: {costliest['meaning']} {costliest['remedy'] or ''}")
-    elif found.totals["calls"] > found.totals["other_client_calls"]:
+    elif found.totals["calls"] > found.totals["calls_without_cache_rules"]:
         page.heading("No cache misses.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ccetl.formats.claude_code import layout, places, record_types
-from ccetl.formats.client import Client, Opening, Parsed, Placement, StoredFile
+from ccetl.formats.client import Abilities, Client, Opening, Parsed, Placement, StoredFile
 from ccetl.formats.fields import Record, as_text
 from ccetl.formats.file_states import FileStates
 from ccetl.formats.rows import Rows
@@ -13,6 +13,8 @@ from ccetl.formats.rows import Rows
 class ClaudeCode(Client):
     name = "claude-code"
     title = "Claude Code"
+    abilities = Abilities(has_cache_rules=True, has_advice=True, has_placeholder_counts=True, saves_outputs=True)
+    logs_crlf_as_lf = True
     days_kept = 30
     folder_variable = "CLAUDE_CONFIG_DIR"
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import orjson
 
+from ccetl.formats.client import Abilities
+from ccetl.formats.registry import coding_clients
 from ccetl.model.pricing.table import PriceTable, Rate
 from ccetl.model.query.quoting import literal, path_literal
 from ccetl.store.cache import Cache, Segment
@@ -99,6 +101,11 @@ def prices(table: PriceTable) -> str:
     return of_rows(types, table.rates)
 
 
+def clients() -> str:
+    types = {"client": "varchar", "title": "varchar"} | dict.fromkeys(Abilities._fields, "boolean")
+    return of_rows(types, [(client.name, client.title, *client.abilities) for client in coding_clients()])
+
+
 def of_rows(types: Mapping[str, str], rows: Iterable[Iterable[object]]) -> str:
     """As one JSON text. DuckDB would parse and bind a list of values one by one, wherever the view is named."""
     content = literal(orjson.dumps([dict(zip(types, row, strict=True)) for row in rows]).decode())
@@ -118,8 +125,12 @@ def _alias_pattern(text: str) -> str:
     return rf"(?im)(?:^|[/\\]){body}(?:$|[/\\])" if parts[0] else rf"(?im)^{body}(?:$|[/\\])"
 
 
+def sync_types() -> dict[str, str]:
+    return {field.name: _SYNC_COLUMN_TYPES.get(field.name, "bigint") for field in fields(SyncRecord)}
+
+
 def syncs(sync_log: Path) -> str:
-    types = {field.name: _SYNC_COLUMN_TYPES.get(field.name, "bigint") for field in fields(SyncRecord)}
+    types = sync_types()
     return f"""
         select *
         from read_ndjson({path_literal(sync_log)}, columns = {types}, ignore_errors = true, hive_partitioning = false)

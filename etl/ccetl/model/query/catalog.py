@@ -10,6 +10,7 @@ from xxhash import xxh3_128
 from ccetl.base.errors import CcetlError, Warn
 from ccetl.base.sql_files import SQL
 from ccetl.model.pricing.table import LIST_PRICES
+from ccetl.model.query import base_views
 from ccetl.model.query.library import own_views, shipped_views
 from ccetl.store import disk
 from ccetl.store.folder import WarehouseFolder
@@ -141,6 +142,7 @@ def _is_as_left(warehouse: WarehouseFolder) -> bool:
 def _stamp(warehouse: WarehouseFolder) -> str:
     """A hash of all that the catalog is made from."""
     digest = xxh3_128(bytes(warehouse.generation().root))
+    digest.update(base_views.clients().encode())
     digest.update(repr((warehouse.config().price_factor, warehouse.config().repositories)).encode())
     views = [*shipped_views().values(), *own_views(warehouse.own_views).values()]
     makers = sorted(Path(__file__).parent.glob("*.py"))

@@ -19,7 +19,7 @@ class CommitTables:
         self._resolved = self._cache.latest()
         self._parts = {batch: self._generation.parts_of(batch) for batch in self._generation.live_batches()}
         self._checked: set[str] = set()
-        self.names = [f"stored.{table}" for table in (*TABLES, "prices", "aliases", "runs")]
+        self.names = [f"stored.{table}" for table in (*TABLES, "prices", "aliases", "clients", "runs")]
         cached = [*cached_tables(), "members"] if self._cache.is_whole else ["calls"]
         self.names += [f"resolved.{table}" for table in cached]
 

@@ -112,10 +112,10 @@ def require_utf8(*arguments: str | None) -> None:
 
 def _client_named(name: str) -> str:
     """In any case, with or without its hyphen, or by its first word."""
-    from ccetl.formats.registry import CLIENTS
+    from ccetl.formats.registry import coding_clients
 
     typed = re.sub(r"[\s_]+", "-", name.strip().lower())
-    names = [client.name for client in CLIENTS.values() if client.usual_places()]
+    names = [client.name for client in coding_clients()]
     if known := next((known for known in names if typed in (known, known.partition("-")[0])), None):
         return known
     raise UsageError(f"There is no client '{name}'. The clients are {', '.join(names)}.")

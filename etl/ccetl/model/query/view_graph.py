@@ -48,6 +48,11 @@ class ViewGraph:
         tree = json.loads(self._serialized(query))
         return None if tree["error"] or len(tree.get("statements", ())) != 1 else frozenset(_tables(tree))
 
+    def columns_named_in(self, query: str) -> set[str]:
+        names: set[str] = set()
+        json.loads(self._serialized(query), object_hook=lambda node: names.update(node.get("column_names", ())[-1:]))
+        return {name.lower() for name in names}
+
     def names_given_in(self, query: str) -> set[str]:
         names: set[str] = set()
 

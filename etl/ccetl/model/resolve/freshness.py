@@ -7,6 +7,7 @@ from functools import cache
 
 from xxhash import xxh3_128
 
+from ccetl.model.query import base_views
 from ccetl.model.query.library import resolve_steps
 from ccetl.store.cache import Cache, Commit, stored_batches
 from ccetl.store.generation import Batch, Generation, cover_of
@@ -54,7 +55,7 @@ def following_merges(generation: Generation) -> Iterator[None]:
 
 @cache
 def recipe() -> str:
-    digest = xxh3_128()
+    digest = xxh3_128(base_views.clients().encode())
     for name, step in resolve_steps().items():
         digest.update(f"{name}\0{step.source}\0".encode())
     return digest.hexdigest()

@@ -49,6 +49,7 @@ class Resolver:
         self.connection.execute(f"set memory_limit = '{_MEMORY_BYTES}B'")
         self.connection.execute("set enable_external_file_cache = false; set parquet_metadata_cache = false")
         self.connection.execute("create schema stored; create schema resolved; create schema cached")
+        _create(self.connection, "table", "stored.clients", base_views.clients())
         self.plan = plan or self._make_plan()
         self._linking = self._up_to(LINKS)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,14 +18,13 @@ from ccetl.model.query.ids import no_such_id, whole_id
 from ccetl.model.query.library import View, Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
 from ccetl.model.query.settings_views import SETTINGS_VIEWS, has_own_prices
+from ccetl.model.query.view_graph import ViewGraph
 from ccetl.share.export.address import address_of
 from ccetl.share.export.publishing import place_at
-from ccetl.share.team.blank import table_types
 from ccetl.share.team.fetching import ExportChangedError, Fetcher
 from ccetl.share.team.finding import find_exports, named
 from ccetl.share.team.gaps import Gaps
-from ccetl.share.team.lineage import Lineage
-from ccetl.share.team.tables import ExportTables, with_replacements, without_regions
+from ccetl.share.team.tables import ExportTables, with_replacements
 from ccetl.share.team.union import Unions
 from ccetl.store.folder import WarehouseFolder
 
@@ -68,15 +66,16 @@ class TeamDatabase(Database):
         self.has_exporters_prices = not has_own_prices(warehouse)
         self._has_answered = False
         self._open()
-        if not self.has_exporters_prices and (older := without_regions(self._found)):
+        older = [export for export in self._found if "region" not in export.columns.get("usage", ["region"])]
+        if older and not self.has_exporters_prices:
             warn(
-                f"An older ccetl left the region of each call out of {named(older)}. Where its exporter had prices of "
-                "their own, yours are applied without any surcharge for a region."
+                f"An older ccetl left the region of each call out of {named(older)}, so your prices are applied there "
+                "without any surcharge for a region. Have its owner upgrade ccetl and export again."
             )
 
     def __exit__(self, *exception: object) -> None:
+        self._parser.close()
         super().__exit__(*exception)
-        self._gaps.close()
         self.scratch.cleanup()
         if not any(exception):
             self._fetcher.check_unchanged()  # Rows are streamed, so the last were read only now.
@@ -98,25 +97,21 @@ class TeamDatabase(Database):
     def _answer(self, query: str, parameters: object) -> duckdb.DuckDBPyConnection:
         try:
             self.prepare(query)
-            if (named := self._graph.tables_in(query)) is not None:
-                self._gaps.check_query(query, parameters, named)
-            else:
-                self._gaps.tell_of_all()
+            self._gaps.check_query(query)
             result = super().execute(query, parameters)
+            self._gaps.tell_of_query(query, [column[0] for column in result.description])
         finally:
             self._fetcher.check_unchanged()
         self._has_answered = True
         return result
 
     def _open(self) -> None:
-        with ThreadPoolExecutor(1) as pool:
-            pool.submit(table_types)  # It takes as long, and is remembered.
-            self.left_out = unfinished = list[str]()
-            try:
-                self._found = find_exports(self._place, unfinished.append)
-            finally:
-                for remark in unfinished:
-                    self._warn(remark)
+        self.left_out = unfinished = list[str]()
+        try:
+            self._found = find_exports(self._place, unfinished.append)
+        finally:
+            for remark in unfinished:
+                self._warn(remark)
         self._fetcher = Fetcher(self._place, Path(self.scratch.name), keeps_copies=self._is_lasting)
         super().__init__(self.warehouse, self._asked, self._zone, views=self.views)
         if (start := self._scope.session) is not None:
@@ -125,12 +120,13 @@ class TeamDatabase(Database):
                 self._scope = replace(self._scope, session=session_id)
             else:
                 self._warn(no_such_id(start))
-        lineage = Lineage(self.warehouse, self._found, self._scope, self.views, Path(self.scratch.name))
-        self._gaps = Gaps(lineage, self._export_tables.lacking, self._warn)
+        # It parses on a cursor of its own, since a query on the connection would discard the rows of the one before.
+        self._parser = self.connection.cursor()
+        self._gaps = Gaps(self.views, ViewGraph(self.views, self._parser), self._export_tables.lacking, self._warn)
 
     def _reopen(self) -> None:
+        self._parser.close()
         self.connection.close()
-        self._gaps.close()
         if self.file:
             self.file.unlink()
         self._open()

@@ -1,69 +1,71 @@
 """Says so when a view or a query needs a column that an export lacks. In the views, such a column is null."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 
 from ccetl.base.errors import NotExportedError, Warn
 from ccetl.base.wording import first_few
-from ccetl.model.query.library import View, shipped_views
-from ccetl.model.query.quoting import identifier
-from ccetl.share.export.columns import shared_columns
-from ccetl.share.export.tables import TABLES
-from ccetl.share.team.blank import table_types
+from ccetl.model.query.library import View, Views
+from ccetl.model.query.view_graph import ViewGraph
+from ccetl.share.export.tables import TABLES, exported_name
 from ccetl.share.team.finding import Export, named
-from ccetl.share.team.lineage import Lineage
+from ccetl.share.team.lineage import Column, lineage_of
 
-Column = tuple[str, str]
 # These only name a row for people, so a view is still right without them.
 _CAPTIONS = ("title", "description")
 
 
 class Gaps:
-    def __init__(self, lineage: Lineage, lacking: Mapping[Column, list[Export]], warn: Warn) -> None:
-        self._lineage, self._lacking, self._warn = lineage, lacking, warn
-        self._told: set[Column] = set()
-        self._sound: set[str] = set()
+    """`lacking` has the exports that each column is missing from. It grows as tables are opened."""
 
-    def close(self) -> None:
-        self._lineage.connection.close()
+    def __init__(self, views: Views, graph: ViewGraph, lacking: Mapping[Column, list[Export]], warn: Warn) -> None:
+        self._views, self._graph, self._lacking, self._warn = views, graph, lacking, warn
+        self._told: set[Column] = set()
+        self._checked: set[str] = set()
 
     def check_view(self, view: View) -> list[str]:
         """Refuses a report if a gap decides which rows it has, or if one of its figures comes from text.
 
-        Returns, once, the figures that come from a column which older exports lack. They would be wrong.
+        The first time, it returns the figures that come from a column which older exports lack. They would be wrong.
         """
-        if view.name in self._sound or not view.is_public or (view.name in TABLES and not view.is_own):
+        if view.name in self._checked or not view.is_public or (view.name in TABLES and not view.is_own):
             return []
-        source, spoilt = f"from {identifier(view.name)}", []
+        spoilt = []
         if view.is_own:
-            self._refuse(view.name, self._named_text(view.sql, self._gaps_in(source)))
-        elif self._gaps_in(source):
-            key = [identifier(name) for name in view.named_in("grain") if name in view.columns]
-            self._refuse(view.name, self._gaps_in(f"select {', '.join(key)} {source}") if key else ())
-            relation = self._lineage.connection.sql(source)
-            types = {name: kind.id for name, kind in zip(relation.columns, relation.types, strict=True)}
-            figures = shared_columns(view, types)
-            gaps = self._gaps_in(f"select {', '.join(map(identifier, figures)) or 1} {source}")
-            self._refuse(view.name, filter(_is_text, gaps))
-            spoilt = [name for name in figures if gaps and self._gaps_in(f"select {identifier(name)} {source}")]
-        self._sound.add(view.name)
+            self.check_query(view.sql, view.name)
+        else:
+            lineage = lineage_of(view.path.stem)
+            self._refuse(view.name, self._gaps_among(lineage.read_for(view.named_in("grain"))))
+            self._refuse(view.name, filter(_is_text, self._gaps_among(lineage.read_for(lineage.figures))))
+            spoilt = [name for name in lineage.figures if self._gaps_among(lineage.read_for([name]))]
+        self._checked.add(view.name)
         return spoilt
 
-    def check_query(self, query: str, parameters: object, tables: Collection[str]) -> None:
-        gaps = self._gaps_in(query, parameters)
-        self._refuse("The query", self._named_text(query, (gap for gap in gaps if gap[0] in tables)))
-        self._tell(gaps)
+    def check_query(self, query: str, who: str = "The query") -> None:
+        """Refuses a query that names a column of text which was not exported."""
+        names = self._graph.columns_named_in(query) - self._graph.names_given_in(query) - {*_CAPTIONS}
+        asked = {(table, name) for table in self._graph.tables_in(query) or () for name in names}
+        self._refuse(who, filter(_is_text, self._gaps_among(asked)))
+
+    def tell_of_query(self, query: str, result_columns: Iterable[str]) -> None:
+        """The columns of its result show what a `*` in it stands for."""
+        if self._graph.tables_in(query) is None:
+            self.tell_of_all()
+        else:
+            self._tell(self._gaps_among(self._read_by(query, set(result_columns))))
 
     def tell_of_all(self) -> None:
-        """For queries that ccetl will not see, or cannot plan."""
+        """For queries that ccetl will not see, or cannot parse."""
         self._tell(self._lacking)
 
-    def _gaps_in(self, query: str, parameters: object = None) -> set[Column]:
-        return self._lineage.columns_read(query, parameters) & self._lacking.keys() if self._lacking else set()
+    def _read_by(self, query: str, wanted: set[str]) -> set[Column]:
+        wanted = wanted | self._graph.columns_named_in(query)
+        read: set[Column] = set()
+        for view in filter(None, map(self._views.get, self._graph.tables_in(query) or ())):
+            read |= self._read_by(view.sql, wanted) if view.is_own else lineage_of(view.path.stem).read_for(wanted)
+        return read
 
-    def _named_text(self, sql: str, gaps: Iterable[Column]) -> list[Column]:
-        words = set(re.findall(r"\w+", sql.lower())).difference(_CAPTIONS)
-        return [gap for gap in gaps if _is_text(gap) and gap[1] in words]
+    def _gaps_among(self, columns: Collection[Column]) -> set[Column]:
+        return self._lacking.keys() & columns
 
     def _refuse(self, who: str, needed: Iterable[Column]) -> None:
         gaps = list(needed)
@@ -90,9 +92,9 @@ class Gaps:
 
 
 def _is_text(gap: Column) -> bool:
+    """A hashed column is no text here, since its stand-in is read in its place."""
     table, column = gap
-    types = {name: kind.id for name, kind in table_types()[table].items()}
-    return column in types and column not in shared_columns(shipped_views()[table], types)
+    return column not in lineage_of(table).figures and exported_name(table, column) == column
 
 
 def _listed(gaps: Iterable[Column]) -> str:

@@ -1,15 +1,11 @@
 """Prices the exported tokens again, by the SQL that prices a warehouse's, for a reader who has prices of their own."""
 
 from ccetl.base.sql_files import sql_text
-from ccetl.model.pricing.table import price_table
-from ccetl.model.query import base_views
 from ccetl.model.query.library import shipped_views
 
 
-def repriced_calls(calls: str, *, lacks_regions: bool) -> str:
+def repriced_calls(calls: str) -> str:
     """`calls` is a query with the columns of `usage`. The exporter's figures stay beside the new ones."""
-    if lacks_regions:
-        calls = over("share/prices/regions", calls=calls, list_prices=base_views.prices(price_table()))
     pricing = shipped_views()["_priced_calls"].sql.replace("resolved.calls", "unpriced")
     unpriced = over("share/prices/unpriced", calls=calls)
     return over("share/prices/repriced", priced=f"with unpriced as ({unpriced}) from ({pricing}\n)")

@@ -17,16 +17,16 @@ from ccetl.model.query.scope import Scope
 from ccetl.model.query.settings_views import SETTINGS_VIEWS, has_own_prices, settings_view
 from ccetl.share.export.columns import UNDATED
 from ccetl.share.export.tables import TABLES, exported_name
-from ccetl.share.team.blank import table_types
 from ccetl.share.team.finding import Export, named
+from ccetl.share.team.lineage import table_types
 from ccetl.share.team.repricing import over, repriced_calls
 from ccetl.share.team.union import MonthTest, Union
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import TABLES as STORED
 
 _WITH_TOTALS = ("sessions", "turns", "threads", "subagents")
-_BENEATH_TOTALS = {f"resolved.{table}": table for table in (*_WITH_TOTALS, "tool_calls")}
-_BENEATH_TOTALS |= {"resolved.calls": "usage", "exported._priced_calls": "usage", "resolved.turn_times": "turns"}
+BENEATH_TOTALS = {f"resolved.{table}": table for table in (*_WITH_TOTALS, "tool_calls")}
+BENEATH_TOTALS |= {"resolved.calls": "usage", "exported._priced_calls": "usage", "resolved.turn_times": "turns"}
 _REPLACED = [
     *(table for table in TABLES if table not in _WITH_TOTALS),
     "_priced_calls",
@@ -76,7 +76,7 @@ class ExportTables:
         schema, _, table = name.partition(".")
         if name in SETTINGS_VIEWS:
             return settings_view(name, self._warehouse)
-        if beneath := _BENEATH_TOTALS.get(name):
+        if beneath := BENEATH_TOTALS.get(name):
             rows = self._adapted(beneath) if _file(beneath).exists() else self._entity(beneath)
             return self._as_table(name if schema == "resolved" else table, rows, beneath)
         if schema != "exported":
@@ -102,15 +102,12 @@ class ExportTables:
     def _entity(self, table: str, *, in_period: bool = False) -> str:
         rows = self._as_exported(table, in_period=in_period)
         if self._is_repriced and table == "usage":
-            return f"select {', '.join(map(identifier, table_types()[table]))} from ({self._repriced(rows)})"
+            return f"select {', '.join(map(identifier, table_types()[table]))} from ({repriced_calls(rows)})"
         if self._is_repriced and table == "carried_results":
             return over(
-                "share/prices/carried_results", carried=rows, repriced=self._repriced(self._as_exported("usage"))
+                "share/prices/carried_results", carried=rows, repriced=repriced_calls(self._as_exported("usage"))
             )
         return rows
-
-    def _repriced(self, calls: str) -> str:
-        return repriced_calls(calls, lacks_regions=bool(without_regions(self._exports)))
 
     def _as_exported(self, table: str, *, in_period: bool = False) -> str:
         """A hashed column is read as its stand-in unless every export has the text, so that all rows compare."""
@@ -131,12 +128,10 @@ class ExportTables:
         if older := [one for one in self._exports if table not in one.columns]:
             raise NotExportedError(f"needs {table}, which an older ccetl left out of {named(older)}")
         # The folders give the month of the first time column.
-        moments = [column for column, kind in table_types()[table].items() if kind.id == "timestamp with time zone"]
+        moments = [column for column, kind in table_types()[table].items() if kind == "timestamp with time zone"]
         is_cut_by_period = in_period and shipped_views()[table].dated_by == moments[:1]
         union = self._union_of(table, self._is_in_period if is_cut_by_period else None)
-        for column, exports in union.lacking.items():
-            if (table, column) != ("usage", "region") or not self._is_repriced:  # Repricing works that out.
-                self.lacking[table, exported_name(table, column)] = exports
+        self.lacking |= {(table, column): exports for column, exports in union.lacking.items()}
         return union
 
     def _is_in_period(self, month: str) -> bool:
@@ -155,10 +150,6 @@ class ExportTables:
         nothing = "(null::varchar, null::varchar, null::date, null::varchar)"
         values = f"(values {', '.join([nothing, *rows])}) as exports (name, source, exported_on, prices)"
         return f"from {values} where name is not null"
-
-
-def without_regions(exports: list[Export]) -> list[Export]:
-    return [export for export in exports if "region" not in export.columns.get("usage", ["region"])]
 
 
 def _file(name: str) -> Path:

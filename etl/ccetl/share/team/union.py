@@ -14,9 +14,9 @@ from ccetl.model.query.library import shipped_views
 from ccetl.model.query.quoting import identifier, path_literal
 from ccetl.share.export.record import ExportedFile
 from ccetl.share.export.tables import exported_name
-from ccetl.share.team.blank import table_types
 from ccetl.share.team.fetching import Fetcher
 from ccetl.share.team.finding import DOWNLOADS, Export
+from ccetl.share.team.lineage import table_types
 from ccetl.share.team.once import key_across_machines, once_sql
 
 MonthTest = Callable[[str], bool]
@@ -60,7 +60,7 @@ class Unions:
         view = shipped_views()[table]
         exports = [self._exports[number] for number in sorted({number for number, _ in parts})]
         columns = [(export, export.columns[table]) for export in exports]
-        scans = [typed_nothing(table), *self._scans(table, parts)]
+        scans = [_typed_nothing(table), *self._scans(table, parts)]
         lacking = {
             column: [export for export, held in columns if exported_name(table, column) not in held]
             for column in view.columns
@@ -122,9 +122,9 @@ class Unions:
         ]
 
 
-def typed_nothing(table: str) -> str:
+def _typed_nothing(table: str) -> str:
     """No rows, and every column that an export can have."""
-    types = {column: "varchar" if kind.id == "list" else kind for column, kind in table_types()[table].items()}
+    types = {column: "varchar" if kind.endswith("[]") else kind for column, kind in table_types()[table].items()}
     types |= {exported_name(table, column): kind for column, kind in types.items()}
     types |= dict.fromkeys(("repository_id", "repository_path", "project_path"), "varchar")
     types |= {

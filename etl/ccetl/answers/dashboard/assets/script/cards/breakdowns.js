@@ -106,11 +106,15 @@ function clientsCard(choice) {
   return hasSeveral && costShares(choice, "Client", "cost_by_client", breakdown(choice, "client"));
 }
 
-const hasClaudeCalls = (choice) => breakdown(choice, "client").some((row) => row.value === "claude-code");
+/** The clients that have an ability, which is a column of the view `clients`. */
+const clientsWith = (ability) => answers.clients.filter((client) => client[ability]);
+const clientTitles = (ability) => listed(clientsWith(ability).map((client) => client.title));
+const isAble = (row, ability) => clientsWith(ability).some(({ client }) => client === row.value);
+const hasCallsWith = (choice, ability) => breakdown(choice, "client").some((row) => isAble(row, ability));
 
-function otherClientsNote(choice, basis) {
+function otherClientsNote(choice, ability, basis) {
   const calls = total(
-    breakdown(choice, "client").filter((row) => row.value !== "claude-code"),
+    breakdown(choice, "client").filter((row) => !isAble(row, ability)),
     "calls",
   );
   return calls > 0 && note(`This rests on ${basis}, so it leaves out ${counted(calls, "call")} of other clients.`);

@@ -46,10 +46,12 @@ const EXPLAINED_CAUSES = 5;
 function missesCard(choice) {
   const rows = choice.rows("misses");
   const commands = [choice.report("cache_miss_causes")];
-  const leftOut = otherClientsNote(choice, "Anthropic's cache rules");
-  if (!rows.length && !hasClaudeCalls(choice))
-    return { answer: "No call was examined: misses are told by Anthropic's cache rules, for Claude Code's calls only." };
-  if (!rows.length) return { answer: leftOut ? "No call of Claude Code missed the cache." : "No call missed the cache.", body: leftOut, commands };
+  const leftOut = otherClientsNote(choice, "has_cache_rules", "Anthropic's cache rules");
+  const examined = clientTitles("has_cache_rules");
+  if (!rows.length && !hasCallsWith(choice, "has_cache_rules"))
+    return { answer: `No call was examined: misses are told by Anthropic's cache rules, for ${examined}'s calls only.` };
+  if (!rows.length)
+    return { answer: `No call${leftOut ? ` of ${examined}` : ""} missed the cache.`, body: leftOut, commands };
   const meanings = new Map(choice.rows("causes").map((row) => [row.cause, row]));
   const explanation = ({ cause }) => {
     const { meaning, remedy } = meanings.get(cause) ?? {};

@@ -78,7 +78,7 @@ function adviceCard(choice) {
   const rows = choice.rows("advice");
   // Exports cannot serve the whole view, and `advise` gives what they can.
   const commands = [answers.is_from_exports ? adviseCommand(choice) : choice.report("advice")];
-  if (!hasClaudeCalls(choice))
+  if (!hasCallsWith(choice, "has_advice"))
     return { answer: "No call was examined: the advice is on Claude Code's settings, and it made no call here." };
   if (answers.is_too_large_for_advice)
     return { answer: "This page has too many calls to replay. The command does it.", commands };
@@ -87,7 +87,7 @@ function adviceCard(choice) {
       note(`${row.action} is already in force. From the start, it would have saved ${dollars(row.saving_usd)} more.`),
     ),
     answers.unadvised.length > 0 && note(`The exports lack what is needed to judge ${listed(answers.unadvised)}.`),
-    otherClientsNote(choice, "Claude Code's settings"),
+    otherClientsNote(choice, "has_advice", "Claude Code's settings"),
   ];
   if (!rows.length)
     return {

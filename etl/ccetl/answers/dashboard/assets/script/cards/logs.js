@@ -24,6 +24,7 @@ function noveltiesCard(choice) {
   const rows = choice.rows("novelties");
   const commands = [choice.report("version_changes", EVERYTHING)];
   if (!rows.length) return { answer: "No version added a type or a key.", commands };
+  const hasSeveral = new Set(rows.map((row) => row.client)).size > 1;
   // A page without text has the types, and only counts the keys.
   const entry = ([version, added]) => {
     const named = added.filter((row) => row.name !== null);
@@ -42,7 +43,7 @@ function noveltiesCard(choice) {
     body: element(
       "dl.versions",
       [
-        ...Map.groupBy(rows, (row) => (row.client === "claude-code" ? row.version : `${row.client} ${row.version}`)),
+        ...Map.groupBy(rows, (row) => (hasSeveral ? `${row.client} ${row.version}` : row.version)),
       ].map(entry),
     ),
     commands,
