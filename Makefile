@@ -19,16 +19,18 @@ unexport PYTHONDONTWRITEBYTECODE
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test test-slow lint $(LINTS) states browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
+.PHONY: test quick lint $(LINTS) states browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 PYTEST := OPENBLAS_NUM_THREADS=1 GLIBC_TUNABLES=$(KEEP_FREED_MEMORY) $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 test: lint
-	$(PYTEST) -m "not slow"
+	$(PYTEST)
 
-test-slow: $(READY)
-	$(PYTEST) -m slow
+# For the inner loop: the tests that failed last time, else those of the SQL and the parsers. It stops at a failure.
+TESTS ?= tests/sql tests/formats
+quick: $(READY)
+	$(PYTEST) --exitfirst --last-failed $(TESTS)
 
 lint: $(READY)
 	$(MAKE) --no-print-directory --jobs 4 $(LINTS)

@@ -4,11 +4,9 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
-from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
 from xxhash import xxh3_64_hexdigest
@@ -16,13 +14,13 @@ from xxhash import xxh3_64_hexdigest
 from builders import jsonl
 from ccetl.base.startup import collect_garbage_rarely
 from ccetl.cli.app import run
+from ccetl.jobs.loading import Load
+from ccetl.jobs.readiness import made_ready
 from ccetl.jobs.sync import sync
-from ccetl.jobs.upkeep import clear_the_way
-from ccetl.model.query.catalog import refresh_catalog
+from ccetl.jobs.writing import writing
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
 from ccetl.model.query.library import all_views
-from ccetl.model.resolve.upkeep import update_cache
 from ccetl.store.folder import WarehouseFolder
 
 settings.register_profile(
@@ -69,30 +67,31 @@ class Home:
         assert summary.errors == []
         return summary
 
+    def store(self, *logs, warehouse=None):
+        """Commit the logs' new lines, and resolve nothing, as a question does before it answers. It is far quicker."""
+        for log in logs:
+            self.write(log)
+        with writing(warehouse or self.warehouse, print) as writer:
+            writer.tidy()
+            load = Load(writer.warehouse, [self.projects], print, are_named=True)
+            load.run(writer.generation, on_progress=lambda done, total: None)
+        assert load.summary.errors == []
+        return load.summary
+
     def start_with(self, *logs):
         """Copy a warehouse of these logs, which is made once for all tests. The logs are not in this home."""
         files = [(log.relative_path, log.records, log.meta) for log in logs]
         template = self._templates / xxh3_64_hexdigest(ascii(files).encode())
         if not template.exists():
-            maker = Home(template, self._capsys)
-            maker.sync(*logs)
-            maker.resolve()
+            Home(template, self._capsys).sync(*logs)
         shutil.copytree(template / "warehouse", self.warehouse.root)
-
-    def resolve(self):
-        update_cache(self.warehouse, None)
-
-    def spare_the_catalog(self):
-        """Make an empty warehouse whose catalog passes for written, so that a sync in another process leaves it."""
-        self.warehouse.make_folder()
-        clear_the_way(self.warehouse)
-        refresh_catalog(self.warehouse)
 
     def loaded_sessions(self):
         return self.column("select distinct session_id from stored.threads order by 1")
 
     def database(self, scope=None):
-        return Database(self.warehouse, scope, "UTC", views=all_views(self.warehouse.own_views))
+        warehouse, cache = made_ready(self.warehouse, print)
+        return Database(warehouse, scope, "UTC", CommitTables(warehouse, cache), all_views(warehouse.own_views))
 
     def rows(self, query, scope=None):
         """The whole result as tuples, in UTC, with doubles rounded to nine places."""
@@ -116,8 +115,6 @@ class Home:
 
     def spawn(self, *arguments, **options):
         """Start the command line as a process of its own."""
-        if self.warehouse.generation_folders() and arguments[0] != "sync":
-            self.resolve()
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         command = [sys.executable, "-m", "ccetl", *map(str, arguments)]
         return subprocess.Popen(command, text=True, encoding="utf-8", **pipes | options)
@@ -164,64 +161,8 @@ def templates(tmp_path_factory):
 
 
 @pytest.fixture
-def home(scratch_environment, capsys, monkeypatch, request, templates):
-    """Two steps of a sync are slow however small it is, so in this process a test has to ask for them.
-
-    Only tests marked `catalog` write the shell's views. Only those and the ones marked `resolving` resolve at each
-    write; the others resolve, without a remark, when they ask a question. `home.rows` resolves only for a query
-    that reads the cache.
-    """
-    if not any(map(request.node.get_closest_marker, ("catalog", "resolving"))):
-        resolve_when_asked(monkeypatch)
-    if not request.path.is_relative_to(TESTS / "sql/resolve"):
-        monkeypatch.setattr("ccetl.model.resolve.steps._AT_ONCE", 1)  # The other core has tests of its own to run.
-        monkeypatch.setattr("ccetl.model.resolve.resolver._FOR_LITTLE", hasty_planning())
-    if not request.path.is_relative_to(TESTS / "sql"):
-        monkeypatch.setattr(duckdb, "connect", partial(with_one_thread, duckdb.connect))
-    if not request.node.get_closest_marker("catalog"):
-        monkeypatch.setattr("ccetl.model.query.catalog_views.install_views", lambda *arguments: ([], []))
-        monkeypatch.setattr("ccetl.jobs.upkeep.refresh_catalog", lambda warehouse: [])
+def home(scratch_environment, capsys, templates):
     return Home(scratch_environment, capsys, templates)
-
-
-@pytest.fixture
-def empty_catalog(home, monkeypatch):
-    """A sync writes the file, without its views."""
-    monkeypatch.setattr("ccetl.jobs.upkeep.refresh_catalog", refresh_catalog)
-
-
-def with_one_thread(connect, database=":memory:", *, config=None, **options):
-    """Starting and joining ten threads is much of a small query. Connections to a file must agree."""
-    threads = {"threads": 1, "async_threads": 0} if database == ":memory:" else {}
-    return connect(database, config=(config or {}) | threads, **options)
-
-
-@cache
-def hasty_planning():
-    """For a few rows, optimizing a step takes longer than running it. The steps' own tests keep the real settings."""
-    with duckdb.connect() as connection:
-        optimizers = {name for (name,) in connection.execute("from duckdb_optimizers()").fetchall()}
-    spared = ", ".join(sorted(optimizers - {"unused_columns", "filter_pushdown"}))
-    return f"set threads = 1; set disabled_optimizers = '{spared}'"
-
-
-def resolve_when_asked(monkeypatch):
-    open_tables, sql_of = CommitTables.__init__, CommitTables.sql
-
-    def open_unresolved(tables, warehouse, cache=None):
-        open_tables(tables, warehouse, cache)
-        tables.may_be_stale = cache is None
-
-    def resolve_first(tables, name):
-        if tables.may_be_stale and name.startswith("resolved."):
-            update_cache(tables._warehouse, None)
-            tables._resolved, tables.may_be_stale = tables._cache.latest(), False
-        return sql_of(tables, name)
-
-    monkeypatch.setattr("ccetl.jobs.upkeep.update_cache", lambda *arguments: None)
-    monkeypatch.setattr("ccetl.jobs.status_line_costs._days", lambda warehouse: [])
-    monkeypatch.setattr(CommitTables, "__init__", open_unresolved)
-    monkeypatch.setattr(CommitTables, "sql", resolve_first)
 
 
 @pytest.fixture

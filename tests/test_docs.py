@@ -46,7 +46,6 @@ def home(home, templates, monkeypatch):
     else:
         write_sample(logs, sessions=12)
         home.run("sync")
-        home.resolve()
         shutil.copytree(home.warehouse.root, warehouse)
     return home
 

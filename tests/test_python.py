@@ -24,8 +24,6 @@ def home(home):
     return home
 
 
-@pytest.mark.resolving
-@pytest.mark.slow
 def test_a_report_outlives_its_commit_and_a_connection_stays_on_its_own(home):
     warehouse = ccetl.Warehouse()
     with pytest.raises(ccetl.SyncError, match="nowhere") as failure:
@@ -60,7 +58,6 @@ def test_the_manuals_example_runs(home):
 
 
 def test_workers_need_no_main_guard_and_a_notebook_no_widgets(home):
-    home.spare_the_catalog()
     script = home.root / "script.py"
     script.write_text("""
 import sys, ccetl

@@ -29,10 +29,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from faults import Killed, dying_at
 from histories import contents
 from model import MASKABLE, SCRIPTS, Warehouse, lead_of
+from releases import next_release
 
-pytestmark = pytest.mark.catalog
-
-PROJECT = Path(__file__).parents[1]
 TOTALS = """
     select
         session_id, lead_session_id, prompts, subagents, tool_calls, calls, input_tokens::bigint, output_tokens::bigint,
@@ -107,18 +105,6 @@ class World:
                 sessions = {script.session for script, _ in team}
                 self._fresh_totals[team] = [row for row in rows if row[0] in sessions]
         return sorted(row for team in teams for row in self._fresh_totals[team])
-
-    def next_release(self):
-        """A copy of ccetl whose resolved calls have one more column, which one more entity reads."""
-        package = self.home.root / "next-release/ccetl"
-        if not package.exists():
-            shutil.copytree(PROJECT / "etl/ccetl", package)
-            shutil.copytree(PROJECT / "sql", package / "sql")
-            [calls] = package.glob("sql/resolve/*/calls.sql")
-            before, select, after = calls.read_text().rpartition("\nselect\n")
-            calls.write_text(f"{before}{select}    7 as added,\n{after}")
-            (package / "sql/entities/added.sql").write_text("-- What is new?\n\nselect added from resolved.calls\n")
-        return package.parent
 
 
 class Machine(RuleBasedStateMachine):
@@ -242,7 +228,7 @@ class Machine(RuleBasedStateMachine):
         with self._touching_only(name):
             done = subprocess.run(
                 [sys.executable, "-m", "ccetl", *arguments, "--warehouse", self.root / name],
-                env=os.environ | {"PYTHONPATH": str(self.world.next_release())},
+                env=os.environ | {"PYTHONPATH": str(next_release(self.world.home.root))},
                 capture_output=True,
                 text=True,
             )

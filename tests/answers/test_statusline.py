@@ -50,7 +50,6 @@ def test_an_idle_terminals_old_share_is_no_change(tmp_path):
     assert [(line["used_percentage"], line["resets_at"]) for line in lines] == [(4, 1), (42, 1), (4, 10)]
 
 
-@pytest.mark.resolving
 def test_todays_cost_is_as_of_the_last_sync(home):
     def shown(hours_later=0):
         return parts_of_line(read_given(b""), home.warehouse.root, datetime.now(UTC).timestamp() + 3600 * hours_later)

@@ -10,73 +10,95 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-import pyarrow.parquet as pq
 import pytest
-from xxhash import xxh3_64_intdigest
 
 from builders import Log, jsonl
-from ccetl.archive.pages import unflipped
-from ccetl.store import parts
+from ccetl.jobs.writing import writing
+from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch
-from histories import chat, flip_a_bit, stored_files, wreck_the_text
+from histories import chat, contents, stored_files, wreck_the_text
 
 FIRST = Batch(1, 1)
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit or signal.")
 
 
-def test_one_flipped_bit_is_found_wherever_it_is(home):
-    home.sync(chat())
-    sound, chance = home.warehouse.generation().part("events", FIRST).read_bytes(), Random(27)
-    for at in (0, 5, len(sound) - 6, *chance.sample(range(len(sound)), 40)):
-        damaged = bytearray(sound)
-        damaged[at] ^= 1 << chance.randrange(8)
-        assert unflipped(bytes(damaged), {xxh3_64_intdigest(sound)}) == sound, at
-    damaged[at - 1] ^= 1
-    assert unflipped(bytes(damaged), {xxh3_64_intdigest(sound)}) is None
+def garble_a_sector(path, place):
+    data = bytearray(path.read_bytes())
+    start = int(place * (len(data) - 1))
+    data[start : start + 4096] = bytes(byte ^ 0x55 for byte in data[start : start + 4096])
+    path.write_bytes(data)
 
 
-def test_a_flipped_bit_costs_nothing(home):
+def test_a_lost_sector_anywhere_in_a_batch_is_mended_in_place(home):
+    long = Log("long")
+    long.say(Random(0).randbytes(20_000).hex())
+    home.store(chat(), long)
+    generation = home.warehouse.generation()
+    before = contents(generation.root)
+    for path in generation.paths_of(generation.live_batches()):
+        for place in (0, 0.5, 0.97):
+            garble_a_sector(path, place)
+            said = []
+            with writing(home.warehouse, said.append) as writer:
+                writer.repair()
+            assert contents(generation.root) == before, (path, place)
+            assert [words.partition(", and has been mended")[0] for words in said] == [f"{path} was damaged"]
+
+
+def test_rebuild_needs_no_consent_after_a_lost_sector_in_every_file(home):
     home.sync(*map(chat, "abc"))
     shutil.rmtree(home.projects)
-    before = stored_files(home.warehouse)
-    flip_a_bit(home.warehouse.generation().part("events", FIRST))
+    before, facts, generation = stored_files(home.warehouse), home.warehouse.facts(), home.warehouse.generation()
+    garble_a_sector(generation.part("events", FIRST), 0.9)
     assert "No byte of the logs is lost" in home.run("verify", code=1).out
-    home.run("rebuild")
-    assert (stored_files(home.warehouse), len(home.warehouse.side_folders())) == (before, 1)
+    assert "Run `ccetl rebuild` to mend it" in home.run("sql", "select raw from events", code=1).err
+    for pattern in (
+        "ccetl.duckdb",
+        "runs.jsonl",
+        "state.json",
+        "warehouse.json",
+        "*/generation.json",
+        "*/resolved/**/*",
+    ):
+        for path in filter(Path.is_file, home.warehouse.root.glob(pattern)):
+            garble_a_sector(path, 0)
+    assert "mended from its parity" in home.run("rebuild").err
+    assert (stored_files(home.warehouse), home.warehouse.facts()) == (before, facts)
+    assert [list(contents(folder)) for folder in home.warehouse.aside_folders()] == [["ccetl.duckdb"]]
+    home.run("verify")
 
 
-def test_worse_damage_spares_every_file_that_matches_its_checksum_or_that_the_client_still_has(home):
-    logs = [Log(name) for name in "abc"]
-    for log in logs:
-        log.say(Random(log.session).randbytes(3000).hex())
-    home.sync(*logs)
-    before, part = stored_files(home.warehouse), home.warehouse.generation().part("events", FIRST)
-    # Without compression, the damage can be aimed at two files.
-    (group,) = parts.row_groups(part)
-    pq.write_table(group, part, compression="none", use_dictionary=False, write_page_checksum=True)
-    data = part.read_bytes()
-    for log in logs[:2]:
-        text = log.records[0]["message"]["content"][3000:3020].encode()
-        data = data.replace(text, text[::-1])
-    part.write_bytes(data)
-    for log in logs[1:]:
-        (home.projects / log.relative_path).unlink()
+def test_the_parity_of_another_batch_restores_nothing_over_a_sound_one(home):
+    home.store(chat("ours"))
+    generation = home.warehouse.generation()
+    before = contents(generation.root)
+    home.warehouse, ours = WarehouseFolder(home.root / "other"), home.warehouse
+    home.store(chat("theirs"))
+    shutil.copy(home.warehouse.generation().parity(FIRST), generation.parity(FIRST))
+    assert "is missing or altered" in home.run("verify", "--warehouse", ours.root, code=1).out
+    with writing(ours, print) as writer:
+        writer.repair()
+    assert contents(generation.root) == before
+
+
+def test_forget_leaves_no_parity_of_what_it_removed(home):
+    home.sync(chat("gone"), chat("kept"))
+    old = home.warehouse.generation().parity(FIRST).read_bytes()
+    home.run("forget", "--session", "gone", "--yes")
+    assert old not in contents(home.warehouse.root).values()
+    assert sorted({path.parts[-3] for path in home.warehouse.root.rglob("parity/*")}) == ["gen-0002"]
+
+
+def test_worse_damage_spares_the_other_batches_and_the_files_that_the_client_still_has(home):
+    home.store(*map(chat, "ab"))
+    home.store(chat("c"))
+    before = stored_files(home.warehouse)
+    wreck_the_text(home.warehouse.generation().part("events", FIRST))
+    for name in "bc":
+        next(home.projects.rglob(f"{name}.jsonl")).unlink()
     said = home.run("rebuild", "--accept-loss").err
     assert stored_files(home.warehouse) == [before[0], before[2]]
     assert re.findall(r"of the session (\w+)", said) == ["b"]
-
-
-def test_a_lost_sector_spares_the_files_before_it_in_the_same_page(home):
-    logs = [Log(f"s{number}") for number in range(8)]
-    for log in logs:
-        log.say(Random(log.session).randbytes(300_000).hex())
-    home.sync(*logs)
-    shutil.rmtree(home.projects)
-    before = stored_files(home.warehouse)
-    wreck_the_text(home.warehouse.generation().part("events", FIRST), length=200_000)
-    home.run("rebuild", "--accept-loss")
-    kept = stored_files(home.warehouse)
-    assert (set(kept) <= set(before), len(kept) in (5, 6, 7)) == (True, True)
 
 
 def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):
@@ -84,7 +106,7 @@ def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):
     old = home.warehouse.generation()
     wreck_the_text(max(old.root.glob("data/events/*.parquet"), key=lambda path: path.stat().st_size))
     home.write(chat("new"))
-    assert "Answers lack that much" in home.run("sync", home.projects).err
+    assert "Answers lack that much" in home.run("sync", home.projects, code=1).err
     printed = home.run("sql", "select count(*) as n from usage where session_id = 'new'", "--format", "csv")
     assert (printed.out, f"No view reads {old.root}" in printed.err) == ("n\n2\n", True)
     assert "has lost bytes" in home.run("verify", code=1).out
@@ -103,6 +125,7 @@ def test_a_garbled_marker_is_not_trusted_and_keeps_no_new_log_out(home, batch, s
     home.sync(chat("old"))
     marker = home.warehouse.generation().marker(batch)
     marker.write_bytes(marker.read_bytes().replace(sound, flipped))
+    home.warehouse.generation().parity(batch).unlink()
     assert "No byte of the logs is lost" in home.run("verify", code=1).out
     home.write(chat("new"))
     assert "is being rebuilt" in home.run("sync").err
@@ -110,18 +133,6 @@ def test_a_garbled_marker_is_not_trusted_and_keeps_no_new_log_out(home, batch, s
         ("new.jsonl", 1),
         ("old.jsonl", 1),
     ]
-
-
-def test_a_garbled_state_is_not_trusted_and_its_loss_is_said(home, monkeypatch):
-    monkeypatch.delenv("CCETL_NO_SYNC", raising=False)
-    home.sync(chat("old"))
-    state = home.warehouse.root / "state.json"
-    state.write_bytes(state.read_bytes().replace(b'"gen-0001": 1', b'"gen-0001": 3'))
-    home.write(chat("new"))
-    home.run("rebuild")  # It writes a state of its own.
-    assert "state.json is missing or unreadable" in home.run("sql", "select 1").err
-    assert "state.json is missing or unreadable" in home.run("sync").err
-    assert (home.loaded_sessions(), home.run("sql", "select 1").err) == (["new", "old"], "")
 
 
 @pytest.mark.parametrize("name", ["generation.json", "generation.spare.json"])
@@ -147,7 +158,6 @@ def test_a_flipped_bit_in_a_forgotten_id_lets_nothing_back(home):
 
 def test_no_answer_comes_from_a_part_with_a_flipped_bit(home):
     home.sync(chat())
-    home.resolve()
     part = home.warehouse.generation().part("texts", FIRST)
     part.write_bytes(part.read_bytes().replace(b"Twelve", b"Twelwe"))
     for command in (["show", "s1"], ["search", "twel"]):
@@ -171,8 +181,7 @@ def test_with_no_room_a_question_answers_from_the_last_commit_and_nothing_is_lef
     import resource
 
     home.sync(chat("old"))
-    home.resolve()
-    home.sync(chat("new"))
+    home.store(chat("new"))
 
     def cramped(*arguments):
         command = [sys.executable, "-B", "-m", "ccetl", *arguments]  # Python would save its bytecode cut short.
@@ -187,7 +196,6 @@ def test_with_no_room_a_question_answers_from_the_last_commit_and_nothing_is_lef
     assert not home.warehouse.scratch.exists()
 
 
-@pytest.mark.resolving
 @pytest.mark.parametrize("command", [["rebuild"], ["forget", "--session", "other", "--yes"]])
 def test_with_no_room_for_its_cache_a_new_generation_does_not_replace_the_old(home, monkeypatch, command):
     home.sync(chat("old"), chat("other"))
@@ -205,7 +213,6 @@ def test_a_page_that_cannot_be_written_leaves_the_earlier_one(home):
     import resource
 
     home.sync(chat())
-    home.resolve()
     (page := home.root / "page.html").write_text("Earlier")
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
     failed = subprocess.run([sys.executable, "-B", "-m", "ccetl", "dashboard", page], preexec_fn=limit, stderr=-1)

@@ -4,7 +4,6 @@ import errno
 import itertools
 import os
 import shutil
-from contextlib import nullcontext
 
 import pytest
 
@@ -31,11 +30,12 @@ def prompts(session):
 def lasting_state(warehouse):
     """Of all that a kill leaves in scratch, the next run looks only at whether there is a marker."""
     paths = [path for path in warehouse.root.rglob("*") if path.is_file()]
-    kept = [path for path in paths if not path.is_relative_to(warehouse.scratch)]
+    kept = [path for path in paths if not path.is_relative_to(warehouse.scratch) and not path.name.startswith(".")]
     return frozenset((path, path.stat().st_size) for path in kept), any(path.name == "marker" for path in paths)
 
 
-def fail_at_every_step(warehouse, job):
+def fail_at_every_step(warehouse, job, *, counts_drafts=False):
+    """Kills within the scratch folder all leave the same state, so only quick jobs try them too."""
     start = shutil.copytree(warehouse.root, warehouse.root.with_name("start"))
     old = stored_files(warehouse) if warehouse.generation_folders() else []
     known = verify(warehouse).problems if old else []
@@ -46,7 +46,7 @@ def fail_at_every_step(warehouse, job):
         shutil.rmtree(warehouse.root)
         shutil.copytree(start, warehouse.root)
         try:
-            with dying_at(step):
+            with dying_at(step, drafts=None if counts_drafts else warehouse.scratch):
                 job()
         except Killed:
             pass
@@ -60,59 +60,46 @@ def fail_at_every_step(warehouse, job):
             assert verify(warehouse).problems in ([], known), step
         job()
         assert (stored_files(warehouse), len(warehouse.generation_folders())) == (new, 1), step
-    assert step > 10
+    assert step > 5
     return new
 
 
-def test_the_first_sync(home, no_views):
+def test_the_first_load(home):
     home.write(chat())
     home.warehouse.make_folder()
-    assert len(fail_at_every_step(home.warehouse, home.sync)) == 1
+    assert len(fail_at_every_step(home.warehouse, home.store, counts_drafts=True)) == 1
 
 
-@pytest.mark.slow
-def test_a_sync_that_compacts_and_then_cleans_up(home, no_views, monkeypatch):
+def test_a_load_that_compacts_and_then_cleans_up(home, monkeypatch):
     monkeypatch.setattr("ccetl.store.compaction.MIN_STRETCH_LENGTH", 2)
     monkeypatch.setattr("ccetl.store.compaction.GRACE_SECONDS", 0)
     log = prompts("s1")
-    home.sync(log)
+    home.store(log)
     log.records.pop()
     home.write(log)
-    assert len(fail_at_every_step(home.warehouse, lambda: (home.sync(), home.sync()))) == 2
+    assert len(fail_at_every_step(home.warehouse, lambda: (home.store(), home.store()), counts_drafts=True)) == 2
     assert len(home.warehouse.generation().marked_batches()) == 2
 
 
-def test_rebuild(home, no_views):
+def test_rebuild(home):
     home.sync(chat())
     assert len(fail_at_every_step(home.warehouse, lambda: rebuild(home.warehouse, print))) == 1
 
 
-def test_merge(home, no_views):
+def test_merge(home):
     other = WarehouseFolder(home.root / "other")
     home.sync(chat("here"))
     sync(other, [home.write(chat("there"))])
     assert len(fail_at_every_step(home.warehouse, lambda: merge(home.warehouse, other, print))) == 2
 
 
-@pytest.mark.slow
-def test_forget(home, no_views, monkeypatch):
-    plans, plan = {}, Selection.plan
-
-    def once(selection, warehouse, stored):
-        """Choosing the files only reads, and takes most of the time."""
-        if (name := stored.generation.root.name) not in plans:
-            plans[name] = plan(selection, warehouse, stored)
-        return plans[name]
-
-    monkeypatch.setattr(Selection, "plan", once)
-    monkeypatch.setattr("ccetl.jobs.forget.open_catalog", lambda *arguments: nullcontext())
+def test_forget(home):
     home.sync(prompts("gone"), prompts("kept"))
     left = fail_at_every_step(home.warehouse, lambda: forget(home.warehouse, Selection("gone"), bool, print))
     assert [name for name, _, _ in left] == ["kept.jsonl"]
 
 
-@pytest.mark.slow
-def test_a_rebuild_that_takes_in_a_backup_and_sets_a_stray_aside(home, no_views):
+def test_a_rebuild_that_takes_in_a_backup_and_sets_a_stray_aside(home):
     backup = WarehouseFolder(home.root / "backup")
     sync(backup, [home.write(prompts("there"))])
     sync(home.warehouse, [home.write(prompts("here"))])

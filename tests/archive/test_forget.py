@@ -11,7 +11,6 @@ from ccetl.store.folder import WarehouseFolder
 from ccetl.store.location import recent_costs
 from histories import chat, contents, stored_files
 from rollouts import Rollout
-from shortcuts import export_only
 
 
 def names(home):
@@ -41,7 +40,6 @@ def test_a_session_goes_with_its_subagents_side_files_captures_and_leftovers(hom
 
 
 def test_it_shows_what_will_go_and_what_keeps_copies_and_waits_for_a_yes(home, monkeypatch):
-    export_only(monkeypatch, "usage")
     log = chat("first")
     home.sync(log, log.resumed_as("fork"), chat("unrelated"))
     home.run("export", "shared")
@@ -72,7 +70,6 @@ def test_by_project_and_by_date(home):
     home.run("forget", "--session", "", "--yes", code=1)
 
 
-@pytest.mark.usefixtures("empty_catalog")
 @pytest.mark.parametrize("read_only", [False, True])
 def test_an_open_shell_makes_it_refuse(home, read_only):
     home.sync(chat())
@@ -117,7 +114,7 @@ def test_a_summary_in_another_file_is_named_and_the_projects_name_leaves_the_dis
     home.run("sync", folder, holder.parent)
     assert f"  other  {holder.as_posix()}" in home.run("forget", "--project", "diary", "--yes").out.splitlines()
     assert [name for name, data in contents(home.warehouse.root).items() if b"work-diary" in data] == []
-    assert home.warehouse.state().sources == [holder.parent.as_posix()]
+    assert home.warehouse.facts().sources == [holder.parent.as_posix()]
 
 
 def test_leftovers_give_up_the_rest_and_go_and_one_that_cannot_be_read_is_named(home):

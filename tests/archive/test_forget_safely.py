@@ -25,9 +25,9 @@ def test_it_gives_up_no_damaged_session_that_was_to_stay(home):
     generation = home.warehouse.generation()
     damaged = generation.part("events", generation.live_batches()[-1])
     home.sync(chat("going"))
-    home.resolve()
     home.projects.rename(home.root / "away")
     damaged.write_bytes(b"Lost")
+    generation.parity(generation.live_batches()[1]).unlink()
     before = contents(generation.root / "data")
     home.run("forget", "--session", "going", "--yes", code=1)
     with pytest.raises(DamageError, match=r"staying\.jsonl"):  # Were the damage not met earlier.

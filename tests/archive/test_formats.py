@@ -15,7 +15,6 @@ from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import FORMAT, SCHEMA_BATCH, TABLES
 from every_record import DIGESTS, digests
 from histories import chat, contents, stored_files
-from shortcuts import export_only, install_only
 
 FIXTURES = Path(__file__).parent / "formats"
 CONTENTS = """select count(*), sum(output_tokens), (select max(bytes_pending) from files),
@@ -36,12 +35,8 @@ def answer(home, query):
     return home.run("sql", query, "--format", "csv").out.splitlines()[1:]
 
 
-@pytest.mark.catalog
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_each_format_opens_whole_with_all_that_its_user_added(home, version, monkeypatch):
-    export_only(monkeypatch, "usage")
-    if version == FORMAT:  # An older format's catalog has to take every view of today's.
-        install_only(monkeypatch, "usage")
+def test_each_format_opens_whole_with_all_that_its_user_added(home, version):
     warehouse = unpack(version, home.root)
     warehouse.remember(exports=[str(home.root / "export")])
     files = stored_files(warehouse)
@@ -68,7 +63,7 @@ def test_an_old_warehouse_that_is_read_only_answers_and_is_left_as_it_was(home, 
     assert contents(home.warehouse.root) == before
 
 
-def test_the_parsers_output_cannot_change_without_a_new_format(home, no_views):
+def test_the_parsers_output_cannot_change_without_a_new_format(home):
     def everything():
         generation = warehouse.generation()
         for table in TABLES:
@@ -90,7 +85,7 @@ def test_nor_can_what_any_branch_of_the_parser_gives():
 def test_a_later_ccetl_upgrades_by_replay_and_merges_without_touching(home, monkeypatch):
     old, other = unpack(FORMAT, home.root), unpack(FORMAT, home.root / "other")
     files = stored_files(old)
-    for module in ("store.generation", "store.folder", "jobs.upkeep", "jobs.opening"):
+    for module in ("store.generation", "store.folder", "jobs.writing", "jobs.readiness"):
         monkeypatch.setattr(f"ccetl.{module}.FORMAT", FORMAT + 1)
     monkeypatch.setattr("ccetl.formats.claude_code.responses.model_named", lambda model: ("fixed", False, None))
     printed = home.run("sql", "select distinct canonical_model from usage", "--format", "csv")

@@ -10,15 +10,12 @@ from builders import jsonl
 from ccetl.archive.verify import verify
 from ccetl.base.errors import CcetlError
 from ccetl.jobs.merge import merge
-from ccetl.jobs.opening import made_readable
+from ccetl.jobs.readiness import made_ready
 from ccetl.jobs.rebuild import rebuild
-from ccetl.jobs.status import _read_span
 from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch
 from histories import chat, contents, flip_a_bit, stored_files, wreck_the_text
-
-pytestmark = pytest.mark.usefixtures("no_views")
 
 
 class World:
@@ -34,7 +31,7 @@ class World:
 
     def load(self, warehouse, *logs):
         paths = [self.home.write(log) for log in logs]
-        assert sync(warehouse, paths).errors == []
+        self.home.store(warehouse=warehouse)
         self.logs |= {path.name: jsonl(log.records) for path, log in zip(paths, logs, strict=True)}
         shutil.rmtree(paths[0].parent)
 
@@ -194,7 +191,7 @@ def test_a_kept_generation_is_named_by_sync_status_and_queries(world):
     assert contents(world.root / "gen-0001") == before
     assert "gen-0001 is kept" in world.said[-1]
     assert "gen-0001 holds what gen-0002 lacks. Run `ccetl rebuild`" in world.home.run("status", code=1).err
-    made_readable(world.warehouse, world.said.append)
+    made_ready(world.warehouse, world.said.append)
     assert world.said[-1].startswith(f"No view reads {world.root / 'gen-0001'}.")
     assert "gen-0001" in world.home.run("restore", "back").err
 
@@ -228,8 +225,7 @@ def test_a_lost_batch_needs_consent_unless_its_very_parent_is_there(world):
     assert "is missing, marker and parts" in world.said[-1]
 
 
-def test_a_query_adopts_the_parts_of_a_lost_last_marker_and_status_speaks_first(world, monkeypatch):
-    monkeypatch.setattr("ccetl.jobs.status._read_span", _read_span)
+def test_a_query_adopts_the_parts_of_a_lost_last_marker_and_status_speaks_first(world):
     no_last_marker_and_no_state(world)
     assert "00000003-00000003 has parts" in world.home.run("status", code=1).err
     assert world.home.run("sql", "select count(*) from usage", "--format", "csv").out.split()[-1] == "8"
@@ -286,6 +282,7 @@ def test_another_machines_batch_is_not_deleted_as_one_that_was_merged(world, mon
     world.load(laptop, chat("laptop"))
     monkeypatch.setattr("ccetl.store.compaction.MIN_STRETCH_LENGTH", 4)
     world.load(world.warehouse, chat("desk"))
+    world.sync()
     for path in laptop.generation().paths_of([Batch(4, 4)]):
         shutil.copy(path, world.root / path.relative_to(laptop.root))
     monkeypatch.setattr("ccetl.store.compaction.GRACE_SECONDS", 0)

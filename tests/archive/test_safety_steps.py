@@ -14,10 +14,10 @@ from ccetl.formats.rows import Blob, Rows
 from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.rebuild import rebuild
 from ccetl.store import disk, parts
+from ccetl.store.compaction import compact, small_stretches
 from ccetl.store.generation import Batch
 from histories import chat, stored_files, wreck_the_text
 
-pytestmark = pytest.mark.usefixtures("no_views")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Only there can a folder be flushed.")
 
 
@@ -79,13 +79,14 @@ def test_a_flipped_bit_that_still_decompresses_is_never_read(tmp_path):
 
 def test_an_altered_part_is_not_merged_into_a_sound_looking_one(home, monkeypatch):
     monkeypatch.setattr("ccetl.store.compaction.MIN_STRETCH_LENGTH", 2)
-    home.sync(chat("s1"))
+    home.store(chat("s1"))
+    home.store(chat("s2"))
     generation = home.warehouse.generation()
     # No checksum of Parquet's own covers its footer, which ends with the writer's name.
     part = generation.part("texts", Batch(1, 1))
     part.write_bytes(part.read_bytes().replace(b"parquet-cpp", b"parquet-cpq"))
-    home.write(chat("s2"))
-    assert "Small batches were not merged" in home.run("sync").err
+    with pytest.raises(DamageError, match="has been altered"):
+        compact(generation, list(small_stretches(generation)), home.warehouse.scratch)
     assert generation.live_batches() == [(0, 0), (1, 1), (2, 2)]
 
 
@@ -170,8 +171,8 @@ def test_a_power_cut_finds_what_each_marker_switch_and_deletion_relies_on(home, 
     monkeypatch.setattr("ccetl.store.compaction.MIN_STRETCH_LENGTH", 2)
     monkeypatch.setattr("ccetl.store.compaction.GRACE_SECONDS", 0)
     home.sync(chat("s1"))
-    home.sync(chat("s2"))
-    home.sync()
+    home.store(chat("s2"))
+    home.store()
     rebuild(home.warehouse, print)
     assert set(steps) == {"marker", "switch", "old generation", "merged batch"}
 

@@ -18,7 +18,6 @@ from faults import Killed, dying_at
 from histories import chat, stored_files
 from keys import KEY, PRIVATE_KEY, in_use, invent
 from rollouts import Rollout
-from shortcuts import export_only
 
 STARS = "*" * len(KEY)
 
@@ -195,7 +194,6 @@ def test_a_file_is_masked_alike_however_it_is_cut(others):
     assert whole.count(b"*") > 300
 
 
-@pytest.mark.usefixtures("no_views")
 def test_a_kill_at_any_write_leaves_the_old_state_or_the_new_and_says_so(home):
     home.sync(leaky())
     old, saved = stored_files(home.warehouse), shutil.copytree(home.warehouse.root, home.root / "saved")
@@ -218,7 +216,6 @@ def test_a_kill_at_any_write_leaves_the_old_state_or_the_new_and_says_so(home):
 
 
 def test_text_for_others_is_masked_before_it_is_cut_or_rewritten(home, monkeypatch):
-    export_only(monkeypatch, "sessions", "events", "tool_calls")
     log = Log()
     log.say("x" * 85 + f" {KEY} for Initech")
     log.call("t1", command=f"login {KEY}")

@@ -5,7 +5,7 @@ import pytest
 
 from builders import Log
 from ccetl.store.generation import Batch
-from histories import chat, contents, flip_a_bit, wreck_the_text
+from histories import chat, contents, flip_a_bit, stored_files, wreck_the_text
 
 BATCH = Batch(2, 2)
 
@@ -16,7 +16,7 @@ def generation(home):
     log = Log()
     for number in range(3):
         log.respond(f"m{number}")
-        home.sync(log)
+        home.store(log)
     assert "Sound" in home.run("verify").out
     return home.warehouse.generation()
 
@@ -44,6 +44,7 @@ def test_rebuild_mends_what_is_only_derived(home, generation, damage, words):
 
 def test_a_lost_marker_stops_queries_until_a_sync_mends_it_and_nothing_is_deleted(home, generation):
     generation.marker(BATCH).unlink()
+    generation.parity(BATCH).unlink()
     before = contents(generation.root)
     assert "ccetl verify" in home.run("sql", "from usage", code=1).err
     home.write(chat("new"))
@@ -65,6 +66,7 @@ def test_a_lost_batch_fails_the_sync_that_finds_it_and_keeps_no_new_log_out(home
 @pytest.mark.parametrize("damage", [wreck_the_text, lambda path: path.unlink()])
 def test_lost_bytes_are_named_and_rebuild_needs_consent(home, generation, damage):
     damage(generation.part("events", BATCH))
+    generation.parity(BATCH).unlink(missing_ok=True)
     assert "No byte of the logs is lost" in home.run("verify", code=1).out
     home.projects.rename(away := home.root / "away")
     printed = home.run("verify", code=1).out
@@ -90,16 +92,19 @@ def test_a_newer_format_is_refused_untouched(home, generation):
     assert contents(home.warehouse.root) == before
 
 
-def test_a_sync_that_loads_notices_a_lost_part(home, generation):
+def test_a_sync_that_loads_notices_a_lost_part_and_mends_it_from_the_live_log(home, generation):
+    before = stored_files(home.warehouse)
     generation.part("events", BATCH).unlink()
+    generation.parity(BATCH).unlink()
     home.write(Log("s2"))
-    assert "00000002-00000002.parquet is missing" in home.run("sync", code=1).err
+    assert "00000002-00000002.parquet is missing, so the warehouse is being rebuilt" in home.run("sync").err
+    assert stored_files(home.warehouse)[:1] == before
 
 
 def test_a_query_or_an_export_that_meets_a_damaged_part_names_it_and_the_way_on(home, generation):
     home.run("sql", "select count(*) from usage")
     part = generation.part("events", BATCH)
-    sound, advice = part.read_bytes(), f"{part} has been altered. Run `ccetl verify`"
+    sound, advice = part.read_bytes(), f"{part} has been altered. Run `ccetl rebuild`"
     part.write_bytes(sound.replace(b"parquet-cpp", b"parquet-cpq"))  # DuckDB reads this without complaint.
     assert advice in home.run("sql", "select raw from events", code=1).err
     assert advice in home.run("export", "out", code=1).err
@@ -108,10 +113,8 @@ def test_a_query_or_an_export_that_meets_a_damaged_part_names_it_and_the_way_on(
         assert advice in home.run("sql", "from stored.events", code=1).err
 
 
-@pytest.mark.usefixtures("empty_catalog")
 @pytest.mark.parametrize("share", [0, 0.5])
-def test_a_cut_catalog_is_reported_and_replaced_and_what_is_left_of_it_is_kept(home, share, monkeypatch):
-    monkeypatch.setattr("ccetl.jobs.status._read_span", lambda status, warehouse: None)
+def test_a_cut_catalog_is_reported_and_replaced_and_what_is_left_of_it_is_kept(home, share):
     home.sync(chat())
     catalog = home.warehouse.catalog
     catalog.write_bytes(left := catalog.read_bytes()[: int(catalog.stat().st_size * share) // 2])

@@ -20,7 +20,6 @@ def settings(home):
 
 
 def test_the_command_reads_any_name_in_an_ascii_locale(home):
-    home.spare_the_catalog()
     with home.spawn("sync", env=os.environ | ASCII) as process:
         assert (process.communicate()[1], process.returncode) == ("", 0)
     assert home.column("select path from files") == [f"{home.root}/café/é.jsonl"]

@@ -3,8 +3,6 @@ import random
 import subprocess
 import sys
 
-import pytest
-
 from builders import Log, jsonl
 from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
@@ -87,8 +85,6 @@ def test_workers_store_what_one_process_would(home, monkeypatch):
     assert stored_files(home.warehouse) == stored_files(alone)
 
 
-@pytest.mark.usefixtures("empty_catalog")
-@pytest.mark.resolving
 def test_an_idle_sync_imports_neither_pyarrow_nor_duckdb(home):
     home.write(chat())
     home.run("sync", home.projects)

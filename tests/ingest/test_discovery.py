@@ -16,7 +16,6 @@ def put(path, data):
     return path
 
 
-@pytest.mark.resolving
 def test_with_no_arguments_it_finds_the_usual_places_and_makes_a_private_warehouse(home, monkeypatch):
     monkeypatch.delenv("CLAUDE_CONFIG_DIR")
     monkeypatch.delenv("CCETL_WAREHOUSE")

@@ -41,7 +41,6 @@ def test_a_job_finds_new_cowork_sessions_however_many_there_were(home, machine, 
     command = install(home, machine)
     cowork("later")
     monkeypatch.delenv("XDG_CONFIG_HOME")
-    home.spare_the_catalog()
     subprocess.run(command, cwd=START, check=True)
     assert home.loaded_sessions() == [*"abcdefgh", "later", "usual"]
 

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import time
 
 import pytest
 from typer.main import get_command
@@ -13,9 +12,10 @@ from ccetl.cli.app import make_app
 from ccetl.formats.claude_code.places import cowork_roots
 from ccetl.model.query.library import shipped_views
 from ccetl.model.query.spending import asks_only_spending
-from ccetl.store.cache import Cache
+from ccetl.model.query.versions import cache_in
+from ccetl.store import markers
 from ccetl.store.sync_log import read_sync_log
-from histories import chat
+from histories import chat, stored_files
 from sample_logs import write_sample
 
 
@@ -70,21 +70,37 @@ def test_usual_places_that_were_empty_are_followed_and_a_changed_variable_is_not
     assert sum(ask(home)[0].values()) == 6
 
 
-@pytest.mark.parametrize("made_by", ["this ccetl", "an earlier one"])
-def test_a_copy_is_never_loaded_into(home, made_by):
+def test_a_copy_is_never_loaded_into(home):
     home.write(chat("s1"))
     home.run("sync", "--source", "m")
-    if made_by == "an earlier one":
-        home.warehouse.remember(home=None)
-    time.sleep(0.06)
-    for name, copy in (("kept-times", shutil.copy2), ("new-times", shutil.copy)):
-        shutil.copytree(home.warehouse.root, home.root / name, copy_function=copy)
+    shutil.copytree(home.warehouse.root, home.root / "copy")
     home.write(chat("s2"))
-    for name in ("kept-times", "new-times"):
-        calls, remark = ask(home, "--warehouse", name)
-        assert (calls, "is a copy" in remark, "was loaded a moment ago" in remark) == ({"m": 2}, True, True)
-    if made_by == "this ccetl" or os.name != "nt":
-        assert ask(home) == ({"m": 4}, "")
+    calls, remark = ask(home, "--warehouse", "copy")
+    assert (calls, "is a copy" in remark, "was loaded a moment ago" in remark) == ({"m": 2}, True, True)
+    assert ask(home) == ({"m": 4}, "")
+
+
+def test_a_malformed_line_is_named_by_the_question_that_loads_it_and_by_no_later_one(home):
+    home.sync(log := chat())
+    home.write(log, jsonl(log.records) + b'{"type":"assistant","message":{"id":"m1","usa\n')
+    assert "damaged records: 1 malformed" in ask(home)[1]
+    assert ask(home)[1] == ""
+
+
+def test_it_reads_only_the_cursors_of_the_listed_files_and_still_follows_a_move(home, monkeypatch):
+    home.sync(chat("deleted"))
+    home.store(moved := chat("moved"))
+    home.store(chat("stays"))
+    next(home.projects.rglob("deleted.jsonl")).unlink()
+    (home.projects / moved.relative_path).unlink()
+    moved.cwd = "/work/elsewhere"
+    moved.respond("later")
+    home.write(moved)
+    read, read_cursors = set(), markers.read_cursors
+    monkeypatch.setattr(markers, "read_cursors", lambda marker: read.add(marker.name) or read_cursors(marker))
+    assert sum(ask(home)[0].values()) == 7
+    assert "00000001-00000001" not in read
+    assert [name for name, _, _ in stored_files(home.warehouse)] == ["deleted.jsonl", "moved.jsonl", "stays.jsonl"]
 
 
 def test_it_answers_from_the_last_commit_and_says_why_when_it_cannot_load(home, monkeypatch):
@@ -151,8 +167,7 @@ def test_spending_runs_ahead_of_the_rest_and_gives_the_same_answers(home):
     views = [name for name, view in shipped_views().items() if view.is_public and asks_only_spending(view.sql)]
     assert {"daily_usage", "monthly_usage", "cost_by_model", "cost_by_source"} <= set(views)
     home.sync(log := chat("s1"))
-    home.resolve()
-    whole = Cache.of(home.warehouse.generation()).latest()
+    whole = cache_in(home.warehouse.generation().root).latest()
     log.respond("later")
     home.write(log)
     write_sample(home.projects.parent, sessions=2)
@@ -161,14 +176,14 @@ def test_spending_runs_ahead_of_the_rest_and_gives_the_same_answers(home):
         return [home.run("report", view, "--format", "csv").out for view in views]
 
     early = answers()
-    assert Cache.of(home.warehouse.generation()).latest() == whole
+    assert cache_in(home.warehouse.generation().root).latest() == whole
     home.run("report", "sessions")
-    assert Cache.of(home.warehouse.generation(), is_whole=False).latest().is_whole
+    assert cache_in(home.warehouse.generation().root).latest() != whole
     assert answers() == early
 
 
 def test_many_small_loads_leave_few_files_and_resolve_nothing_twice(home, monkeypatch):
-    for name, value in {"cache.KEPT_COMMITS": 2, "compaction.MIN_STRETCH_LENGTH": 3}.items():
+    for name, value in {"cache.KEPT_MANIFESTS": 2, "compaction.MIN_STRETCH_LENGTH": 3}.items():
         monkeypatch.setattr(f"ccetl.store.{name}", value)
     monkeypatch.setattr("ccetl.model.resolve.job.MANY_SMALL_SEGMENTS", 100)
     home.sync(chat("s0"))
@@ -181,7 +196,7 @@ def test_many_small_loads_leave_few_files_and_resolve_nothing_twice(home, monkey
             os.utime(path, (path.stat().st_mtime - 8,) * 2)
     assert generation.marked_batches()[1].last > 1
     assert len(generation.marked_batches()) <= 11
-    segments = Cache.of(generation, is_whole=False).latest().segments
+    segments = cache_in(generation.root, only_spending=True).latest().segments
     assert [segment.superseded for segment in segments] == [[]] * len(segments)
 
 
@@ -192,9 +207,8 @@ def test_each_command_that_answers_loads_and_the_archives_do_not(home):
     assert " ".join(sorted(loading)) == "advise dashboard explain export report search secrets shell show sql subagents"
 
 
-@pytest.mark.parametrize("command", [["sync"], ["report", "daily_usage"]])
-def test_what_a_burst_of_loads_replaced_goes_even_if_nothing_is_new(home, monkeypatch, command):
-    for name, value in {"cache.KEPT_COMMITS": 2, "compaction.MIN_STRETCH_LENGTH": 3}.items():
+def test_a_sync_deletes_what_a_burst_of_loads_replaced_even_if_nothing_is_new(home, monkeypatch):
+    for name, value in {"cache.KEPT_MANIFESTS": 2, "compaction.MIN_STRETCH_LENGTH": 3}.items():
         monkeypatch.setattr(f"ccetl.store.{name}", value)
     home.sync(log := chat("s1"))
     for number in range(4):
@@ -205,7 +219,7 @@ def test_what_a_burst_of_loads_replaced_goes_even_if_nothing_is_new(home, monkey
     replaced = set(generation.marked_batches()) - set(generation.live_batches())
     for module in ("cache", "compaction"):
         monkeypatch.setattr(f"ccetl.store.{module}.GRACE_SECONDS", 0)
-    home.run(*command)
+    home.run("sync")
     assert replaced
     assert replaced.isdisjoint(generation.batches_with_parts())
-    assert len(os.listdir(Cache.of(generation).commits)) <= 3
+    assert len(os.listdir(cache_in(generation.root).manifests)) <= 3

@@ -41,7 +41,7 @@ def test_a_main_warehouse_that_a_merge_made_names_the_logs_that_it_lacks(home, m
     monkeypatch.delenv("CCETL_WAREHOUSE")
     home.run("merge", str(home.warehouse.root))
     calls, remark = ask(home)
-    assert (calls, "are in no answer until `ccetl sync` adds them" in remark) == ({"ci": 2}, True)
+    assert (calls, "until `ccetl sync` has been run on it" in remark) == ({"ci": 2}, True)
 
 
 def test_forget_says_when_sessions_are_yet_to_be_loaded(home):

@@ -39,7 +39,6 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.resolving
 def test_a_fresh_warehouse_on_a_machine_with_no_scheduler(home, log):
     before = contents(home.warehouse.root)
     found = status(home)

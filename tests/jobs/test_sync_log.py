@@ -9,7 +9,6 @@ from histories import chat
 SYNCS = "select outcome, error, files, bytes, records, responses, tool_calls from sync_runs order by started_at"
 
 
-@pytest.mark.resolving
 def test_every_sync_leaves_a_record(home):
     log = Log()
     log.say("Hello")

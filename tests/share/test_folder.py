@@ -4,10 +4,9 @@ import shutil
 import pytest
 
 from ccetl.share.export.folder import Folder
-from ccetl.share.export.tables import TABLES
 from ccetl.store.folder import WarehouseFolder
 from exports import files_holding, rows, session, stamps
-from shortcuts import built_once, export_only
+from shortcuts import built_once
 
 
 class Killed(BaseException):
@@ -21,13 +20,10 @@ def two_months(home):
 
 @pytest.fixture
 def out(two_months, monkeypatch):
-    export_only(monkeypatch, "usage", "messages")
     return two_months.root / "out"
 
 
-@pytest.mark.slow
 def test_only_what_changed_is_written_again_and_only_our_files_are_removed(home, out, monkeypatch):
-    export_only(monkeypatch, *TABLES)  # No table may come out differently from the same rows.
     home.run("export", out)
     mine = out / "usage/month=2026-05/_notes.txt"
     mine.write_text("mine")
@@ -46,7 +42,6 @@ def test_only_what_changed_is_written_again_and_only_our_files_are_removed(home,
     assert list(out.glob("*/month=2026-05")) == [mine.parent]
 
 
-@pytest.mark.slow
 def test_a_view_stays_until_its_folder_or_its_file_is_deleted(home, out):
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "mine.sql").write_text("select text from messages")
@@ -139,7 +134,6 @@ def test_sync_exports_without_text_even_when_it_is_partial(home, out):
 
 
 def test_sync_exports_as_the_folder_was_exported_and_fails_if_that_fails(home, out, monkeypatch):
-    export_only(monkeypatch, "sessions")
     home.run("export", out, "--with-text", "--label", "ada", "--since", "2026-06-01", "--view", "daily_usage")
     home.write(session("more"))
 

@@ -4,15 +4,12 @@ import re
 from hashlib import sha256
 from itertools import count
 
-import pytest
-
 from builders import Log, jsonl, notification
 from ccetl.model.query.library import shipped_views
 from every_record import every_log
 from exports import content_of, files_holding, read, rows, session, stamps
 from rollouts import Rollout, usage
 from sample_logs import write_sample
-from shortcuts import export_only
 
 MARKER = "zqmarkerqz"
 # The parsers go by these fields, so each is marked alone, in a copy of its record. A tool's name is `tool`.
@@ -117,7 +114,6 @@ def rarer_records():
     return log
 
 
-@pytest.mark.slow
 def test_no_text_of_the_logs_reaches_any_view_of_a_plain_export(home):
     write_sample(home.projects.parent, sessions=4)
     home.write(rarer_records())
@@ -226,7 +222,6 @@ def test_no_path_or_address_in_any_string_reaches_an_export_or_a_page(home):
 
 
 def test_a_team_counts_a_change_once_though_each_machine_has_its_own_id_for_the_path(home, monkeypatch):
-    export_only(monkeypatch, "file_changes", "sessions")
     log = session("s1")
     log.call("t1", "Write", file_path="/work/orchard/a.py")
     log.answer("t1", toolUseResult={"type": "create", "filePath": "/work/orchard/a.py", "content": "a\n"})
@@ -248,7 +243,6 @@ def test_a_header_exports_only_columns_that_its_view_has():
 
 
 def test_a_column_is_left_out_and_named_until_it_is_listed(home, monkeypatch):
-    export_only(monkeypatch, "messages")
     home.sync(session("s1"))
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "mine.sql").write_text("select ts, text as model, length(text) as chars from messages")
@@ -263,7 +257,6 @@ def test_a_column_is_left_out_and_named_until_it_is_listed(home, monkeypatch):
 
 
 def test_a_project_is_its_folders_name_and_an_id(home, monkeypatch):
-    export_only(monkeypatch, "usage")
     paths = ["/home/ada/shop", "/srv/shop/", "C:\\Users\\ada\\shop"]
     logs = [session(f"s{number}") for number in range(3)]
     for log, path in zip(logs, paths, strict=True):
@@ -281,7 +274,6 @@ def test_a_project_is_its_folders_name_and_an_id(home, monkeypatch):
     assert rows(home.root / "full", "usage", "project_path") == [(path,) for path in paths]
 
 
-@pytest.mark.slow
 def test_filters_give_away_no_path_or_host_and_still_apply_at_night(home):
     home.write(session("s1", cwd="/home/hidden/shop"))
     home.run("sync", "--source", "hidden-laptop")
@@ -299,7 +291,6 @@ def test_filters_give_away_no_path_or_host_and_still_apply_at_night(home):
 
 
 def test_a_model_in_three_parts_leaves_only_under_a_routers_name(home, monkeypatch):
-    export_only(monkeypatch, "usage")
     log = Log()
     log.respond("m1", model="home/ada/tuned.gguf")
     log.respond("m2", model="openrouter/qwen/qwen3")

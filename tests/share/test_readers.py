@@ -10,7 +10,6 @@ from builders import Log
 from ccetl.share.export.job import TABLES
 from exports import TOTALS, read, rows, session
 from sample_logs import write_sample
-from shortcuts import export_only
 
 PLAIN_TYPES = {"int64", "double", "string", "bool", "date32[day]", "timestamp[us, tz=UTC]"}
 
@@ -40,7 +39,6 @@ def test_every_reader_gets_the_views_totals_from_plain_types(home, monkeypatch):
 
 
 def test_months_are_cut_in_utc_whatever_the_time_zone(home, monkeypatch):
-    export_only(monkeypatch, "usage")
     log = Log(at="2026-05-31T23:59:58")
     log.respond("may")
     log.respond("june")
@@ -61,7 +59,6 @@ def test_months_are_cut_in_utc_whatever_the_time_zone(home, monkeypatch):
 
 
 def test_any_type_of_an_own_view_becomes_a_plain_one(home, monkeypatch):
-    export_only(monkeypatch)
     home.sync(session("s1"))
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "it's [odd].sql").write_text("""
@@ -78,7 +75,6 @@ def test_any_type_of_an_own_view_becomes_a_plain_one(home, monkeypatch):
 
 
 def test_exports_side_by_side_are_one_data_set(home, monkeypatch):
-    export_only(monkeypatch, "usage", "events", "sessions")
     for person in ("ada", "bo"):
         path = home.write(session(person, cwd=f"/home/{person}/shop"))
         home.run("sync", path, "--warehouse", person)

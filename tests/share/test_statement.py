@@ -85,7 +85,6 @@ def test_the_readers_prices_and_aliases_apply_to_all(home):
     assert "not a number of dollars" in home.run("report", "daily_usage", "--from", "team", code=1).err
 
 
-@pytest.mark.slow
 def test_a_shared_session_goes_to_the_machine_that_stored_it_first(home):
     shared = spend(home, "a", "/work/shop")
     export(home, "zoe", shared)

@@ -15,7 +15,6 @@ from ccetl.share.team.fetching import Fetcher
 from ccetl.store.folder import WarehouseFolder
 from exports import session, stamps
 from sample_logs import write_sample
-from shortcuts import export_only
 
 # These say whose copy a row is, or are shortened or hashed on the way out.
 MACHINES_OWN = {"source", "file_id", "project", "repository", "pull_request"}
@@ -46,7 +45,6 @@ def plain(value):
     return f"{value:.5e}" if isinstance(value, float) else value
 
 
-@pytest.mark.slow
 def test_every_view_over_exports_that_overlap_equals_the_one_over_all_the_logs(home):
     write_sample(home.projects.parent, sessions=3)
     running = Log("running")
@@ -87,7 +85,6 @@ def test_every_view_over_exports_that_overlap_equals_the_one_over_all_the_logs(h
     assert not (home.root / "nowhere").exists()
 
 
-@pytest.mark.slow
 def test_a_fork_on_another_machine_adds_only_what_is_new_and_the_overview_says_who_differs(home, monkeypatch):
     first = Log("first", at="2026-03-05T10:00:00")
     first.say("Prune")
@@ -138,7 +135,6 @@ def test_a_fork_on_another_machine_adds_only_what_is_new_and_the_overview_says_w
 
 
 def test_an_export_by_the_first_release_is_refused_by_name_until_it_is_made_again(home, monkeypatch):
-    export_only(monkeypatch, "usage")
     export(home, "old", home.write(session("own")))
     path = home.root / "team/old/_ccetl_export.json"
     path.write_text(

@@ -39,7 +39,11 @@ def flip_a_bit(path):
 
 
 def wreck_the_text(path, length=40):
-    """Zeroes the end of the last page of an events part's `raw`, which nothing but another copy can mend."""
+    """Zeroes the end of the last page of an events part's `raw`, and deletes the batch's parity.
+
+    Nothing but another copy can then mend it.
+    """
+    (path.parents[2] / "parity" / path.stem).unlink(missing_ok=True)
     group = pq.read_metadata(path).row_group(0)
     [column] = [it for it in map(group.column, range(group.num_columns)) if it.path_in_schema == "raw"]
     end, data = column.data_page_offset + column.total_compressed_size, bytearray(path.read_bytes())

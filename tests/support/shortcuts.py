@@ -1,12 +1,8 @@
-"""Ways for a test to leave out slow work that it is not about."""
+"""Warehouses that are made once, and copied for each test that asks about them."""
 
 import shutil
 
-import duckdb
 import pytest
-
-from ccetl.model.query.library import all_views
-from ccetl.model.query.view_graph import ViewGraph
 
 _TEMPLATES = {}
 
@@ -17,7 +13,6 @@ def load_template(build, home, tmp_path_factory):
         shutil.copytree(_TEMPLATES[build], home.warehouse.root)
     else:
         build(home)
-        home.rows("from resolved.files")
         _TEMPLATES[build] = shutil.copytree(home.warehouse.root, tmp_path_factory.mktemp("template") / "warehouse")
 
 
@@ -30,19 +25,3 @@ def built_once(build):
         return home
 
     return fixture
-
-
-def export_only(monkeypatch, *tables):
-    monkeypatch.setattr("ccetl.share.export.job.TABLES", tables)
-
-
-def install_only(monkeypatch, *names):
-    """The shell's catalog gets these views, the user's own, and those that they read."""
-
-    def needed(folder, taken):
-        views = all_views(folder, taken)
-        own = [name for name, view in views.items() if view.is_own]
-        with duckdb.connect() as connection:
-            return {name: views[name] for name in ViewGraph(views, connection).in_order([*names, *own])}
-
-    monkeypatch.setattr("ccetl.model.query.catalog_views.all_views", needed)

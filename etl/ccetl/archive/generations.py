@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from ccetl.archive.leftovers import LeftoverCopy, leftovers
 from ccetl.archive.masking import MaskedBytes
 from ccetl.archive.proof import unheld
-from ccetl.archive.recovery import take_in_all
-from ccetl.archive.remnants import keep_remnants
+from ccetl.archive.recovery import salvage, take_in_all
 from ccetl.archive.replay import replay, replay_all, unread
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import DamageError
@@ -44,9 +43,7 @@ class NextGeneration:
         if self.losses and not accept_loss:
             raise DamageError(self.losses[0])
         if self.losses:
-            keep_remnants(
-                list(unheld(self._short, self.new)), LeftoverCopy(self._old.root), self.new, self._into.scratch
-            )
+            salvage(list(unheld(self._short, self.new)), LeftoverCopy(self._old.root), self.new, self._into.scratch)
         copy = StoredBytes(self.new)
         copy.read_all()
         copy.check()

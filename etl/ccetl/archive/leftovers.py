@@ -6,14 +6,16 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from ccetl.archive.pages import patched_up, unflipped
+from ccetl.archive.mending import restorable
 from ccetl.archive.stored_bytes import BYTE_TABLES, Piece, Reader, cursors_in, pieces_in
 from ccetl.base.errors import DamageError
 from ccetl.store import metadata, parts
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import BATCH_NAME, FORMAT, Generation, PartSize, read_cursors, read_sizes
+from ccetl.store.generation import BATCH_NAME, FORMAT, Generation
+from ccetl.store.markers import PartSize, read_cursors, read_header
 from ccetl.store.metadata import Forgotten
+from ccetl.store.parity import Parity
 from ccetl.store.strays import files_under, strays_of
 
 
@@ -21,7 +23,7 @@ class LeftoverCopy:
     """A generation, a set-aside folder, or some of their files. Any of it may be missing, altered or misnamed."""
 
     def __init__(self, root: Path, paths: Iterable[Path] | None = None) -> None:
-        self.root = root
+        self.root, self._is_whole_folder = root, paths is None
         # A conflicted copy has the longer name, so the proper file is read after it and prevails.
         self.paths = sorted(files_under(root) if paths is None else paths, key=lambda path: (-len(path.name), path))
         self.forgotten = Forgotten()
@@ -47,25 +49,18 @@ class LeftoverCopy:
             if not held.isdisjoint(file_ids):
                 yield from pieces_in(path, file_ids, self._reader(path))
 
-    def doubtful_pieces(self, file_ids: Collection[int]) -> Iterator[Piece]:
-        """What its damaged parts give when their checksums are ignored. A file's own checksum must vouch for it."""
-        for path in (path for path, content in self._sound_parts.items() if content is None):
-            read = partial(parts.readable_rows, patched_up(path.read_bytes()), is_checked=False)
-            with suppress(TypeError):  # Any value can be null.
-                yield from pieces_in(path, file_ids, read)
-
     def unexplained(self) -> list[Path]:
         """The files that might hold anything more than `states` says."""
         explained = self._lists | {path for path in self._readable if self._is_described(path)}
         in_doubt = {path.stem for path in self.paths if path.parent.name in BYTE_TABLES and path not in explained}
         # The rest of a batch is derived from its bytes. It stays with them, and it goes with them.
-        explained |= {path for path in self._readable if _is_named_as_a_batch(path)}
+        explained |= {path for path in self._readable if _is_named_as_a_batch(path) or _is_parity(path)}
         return [path for path in self.paths if path not in explained or path.stem in in_doubt]
 
     def _read_list(self, path: Path) -> None:
         if path.parent.name == "commits":
             self._cursors_by_stem[path.name] += read_cursors(path)
-            self._sizes |= {(size.bytes, size.digest) for size in read_sizes(path).values()}
+            self._sizes |= {(size.bytes, size.digest) for size in read_header(path).parts.values()}
         elif path.parent.name == "files":
             self._cursors_by_stem[path.stem] += cursors_in(path)
         elif path.name.startswith("generation") and (saved := metadata.read_metadata(path, FORMAT)):
@@ -78,15 +73,16 @@ class LeftoverCopy:
 
     @cached_property
     def _sound_parts(self) -> dict[Path, Path | bytes | None]:
-        """Each part that holds bytes, as a marker describes it: the file, or its mended content. Otherwise None."""
-        sound: dict[Path, Path | bytes | None] = {}
-        for path in (path for path in self._readable if path.parent.name in BYTE_TABLES):
-            _, length, digest = PartSize.of(path, 0)
-            if (length, digest) in self._sizes:
-                sound[path] = path
-            else:
-                digests = {known for size, known in self._sizes if size == length}
-                sound[path] = unflipped(path.read_bytes(), digests) if digests else None
+        """Each part that holds bytes, as a marker describes it: the file, or what parity restores. Else None."""
+        paths = (path for path in self._readable if path.parent.name in BYTE_TABLES)
+        sound: dict[Path, Path | bytes | None] = {
+            path: path if PartSize.of(path, 0)[1:] in self._sizes else None for path in paths
+        }
+        generation = Generation(self.root)
+        for batch in generation.batches_with_parity() if self._is_whole_folder and self._readable else ():
+            sound |= {
+                path: data for path, data in restorable(generation, batch).items() if path.parent.name in BYTE_TABLES
+            }
         return sound
 
     def _reader(self, path: Path) -> Reader:
@@ -120,5 +116,9 @@ def leftovers(warehouse: WarehouseFolder, current: Generation) -> list[LeftoverC
 
 
 def _is_named_as_a_batch(path: Path) -> bool:
-    suffix = "" if path.parent.name == "commits" else ".parquet"
+    suffix = "" if path.parent.name in ("commits", "parity") else ".parquet"
     return path.suffix == suffix and BATCH_NAME.fullmatch(path.stem) is not None
+
+
+def _is_parity(path: Path) -> bool:
+    return path.parent.name == "parity" and Parity.read(path) is not None

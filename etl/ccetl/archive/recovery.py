@@ -1,6 +1,8 @@
 """The way back: pieces files together from whatever copies there are, and replays those that check out."""
 
 import os
+import zlib
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -28,15 +30,11 @@ def assemble(copy: LeftoverCopy, others: Sequence[LeftoverCopy], target: Generat
     def sound(file_ids: Collection[int]) -> Iterator[Piece]:
         return (piece for layer in layers for piece in layer.pieces(file_ids))
 
-    def with_the_doubtful(file_ids: Collection[int]) -> Iterator[Piece]:
-        return chain(copy.doubtful_pieces(file_ids), sound(file_ids))
-
     def with_the_clients(file_ids: Collection[int]) -> Iterator[Piece]:
         files = {state.file_id: state for state in wanted if state.file_id in file_ids}
         return chain(*map(_from_the_client, files.values()), sound(file_ids))
 
-    attempts = sound, with_the_clients, with_the_doubtful
-    assembly = Assembly(list(unheld(wanted, target)), attempts, target.forgotten.masks, scratch)
+    assembly = Assembly(list(unheld(wanted, target)), [sound, with_the_clients], target.forgotten.masks, scratch)
     if target.forgotten.masks:
         lacked = set(unheld(assembly.whole.values(), target))
         assembly.whole = {state: masked for state, masked in assembly.whole.items() if masked in lacked}
@@ -89,3 +87,25 @@ def take_in_all(
     """Returns the files that gained bytes. `source` is the generation that the leftovers lie beside."""
     pool = [LeftoverCopy(source.root), *leftovers] if leftovers else []
     return [file for copy in leftovers for file in take_in(copy, pool, target, scratch)]
+
+
+def salvage(files: Collection[Cursor], copy: LeftoverCopy, target: Generation, scratch: Path) -> None:
+    """Keeps the sound lines that follow a hole in a log, as an earlier version of it in which each hole is blank."""
+    logs, ours = {file.file_id: file for file in files if file.is_log}, target.cursors()
+    contents = defaultdict[int, bytearray](bytearray)
+    for file_id, offset, data in sorted(copy.pieces(logs)):
+        content = contents[file_id]
+        content += b"\n".rjust(offset - len(content)) * (offset > len(content))
+        content[offset : offset + len(data)] = data
+    pieces = {
+        unread(logs[file_id])._replace(file_id=new_file_id(), is_current=False): bytes(content)
+        for file_id, content in contents.items()
+        if file_id not in ours or len(content) > ours[file_id].size
+    }
+    states = [start._replace(size=len(data), checksum=zlib.crc32(data)) for start, data in pieces.items()]
+    attempt = [(start.file_id, 0, data) for start, data in pieces.items()]
+    assembly = Assembly(states, [lambda wanted: attempt], target.forgotten.masks, scratch)
+    for state in assembly.whole.values():
+        assembly.offer(state, state.file_id)
+    replay(assembly, pieces, target.commit, scratch)
+    disk.delete(assembly.folder)

@@ -1,14 +1,14 @@
-"""Checks a share of the parts each day, so that rot is found while a backup or the logs can still mend it."""
+"""Checks a share of the parts each day, so that rot is found while it is small enough for parity to mend."""
 
 import math
 import time
 from contextlib import suppress
 
-from ccetl.archive.structure import WAY_BACK, batch_damage, unread_in
+from ccetl.archive.structure import WAY_BACK, all_damage, unread_in
 from ccetl.base.errors import DamageError, Warn
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Generation
-from ccetl.store.state import Checked, all_checked
+from ccetl.store.hints import Checked, all_checked
 
 _DAY = 86_400
 # Short of a day, so that a job that starts a little early is not passed over.
@@ -18,28 +18,24 @@ _ROUND_SECONDS = 14 * _DAY
 MIN_SHARE_BYTES = 32 << 20
 
 
-def scrub(warehouse: WarehouseFolder, warn: Warn) -> list[str]:
-    """Returns the damage found. It does nothing if it has been round today."""
+def scrub(warehouse: WarehouseFolder, warn: Warn) -> bool:
+    """Returns whether it found damage. It does nothing if it has already run today."""
     generation = warehouse.generation()
     checked = last_checked(warehouse, generation)
     if checked and 0 <= time.time() - checked["share_at"] < _REST_SECONDS:
-        return []
+        return False
     for unread in unread_in(warehouse, generation):
         warn(f"{unread}. {WAY_BACK}")
-    try:
-        _check_a_share(warehouse, generation, checked)
-    except DamageError as error:
-        return [str(error)]
-    return []
+    return _check_a_share(warehouse, generation, checked)
 
 
 def last_checked(warehouse: WarehouseFolder, generation: Generation) -> Checked | None:
-    checked = warehouse.state().checked
+    checked = warehouse.hints().checked
     return checked if checked and checked["generation"] == generation.root.name else None
 
 
-def _check_a_share(warehouse: WarehouseFolder, generation: Generation, checked: Checked | None) -> None:
-    """The share grows with the time since the last. Damage is raised, and then met again by every sync."""
+def _check_a_share(warehouse: WarehouseFolder, generation: Generation, checked: Checked | None) -> bool:
+    """The share grows with the time since the last one. The scrub does not move past damage until that is mended."""
     now = int(time.time())
     sizes = dict.fromkeys(generation.live_batches(), 0)
     for batch in sizes:
@@ -51,9 +47,10 @@ def _check_a_share(warehouse: WarehouseFolder, generation: Generation, checked: 
     began = checked["round_at"] if checked and first else now
     for batch in (batch for batch in sizes if batch.last >= first):
         if checked and budget <= 0:
-            warehouse.remember(checked={**checked, "next_batch": batch.first, "round_at": began, "share_at": now})
-            return
-        if damage := next(batch_damage(generation, batch), None):
-            raise DamageError(damage)
+            warehouse.hint(checked={**checked, "next_batch": batch.first, "round_at": began, "share_at": now})
+            return False
+        if all_damage(generation, batch):
+            return True
         budget -= sizes[batch]
-    warehouse.remember(checked={**all_checked(generation.root.name), "all_at": began})
+    warehouse.hint(checked={**all_checked(generation.root.name), "all_at": began})
+    return False

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from ccetl.base.errors import DamageError
-from ccetl.store import metadata
+from ccetl.store import markers, metadata
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import Batch, Generation, widest
+from ccetl.store.generation import FIRST_FORMAT_WITH_PARITY, Batch, Generation, widest
+from ccetl.store.markers import PartSize
+from ccetl.store.parity import Parity
 from ccetl.store.strays import strays_of
 
 WAY_BACK = "Run `ccetl rebuild` to take it in."
@@ -22,10 +24,20 @@ def structural_damage(generation: Generation, *, is_thorough: bool = True) -> It
         yield from batch_damage(generation, batch, is_thorough=is_thorough)
 
 
+def marker_damage(generation: Generation, *, is_thorough: bool = False) -> str | None:
+    """Without every marker, no log can be loaded. The quick check reads only their first lines."""
+    try:
+        for batch in generation.live_batches():
+            markers.check(generation.marker(batch)) if is_thorough else generation.header_of(batch)
+    except DamageError as error:
+        return error.what
+    return None
+
+
 def batch_damage(generation: Generation, batch: Batch, *, is_thorough: bool = True) -> Iterator[str]:
     try:
         if is_thorough:
-            generation.cursors_of(batch)
+            markers.check(generation.marker(batch))
         sizes = generation.parts_of(batch)
     except DamageError as error:
         yield error.what
@@ -35,6 +47,22 @@ def batch_damage(generation: Generation, batch: Batch, *, is_thorough: bool = Tr
             size.check(generation.part(table, batch), is_thorough=is_thorough)
         except DamageError as error:
             yield error.what
+
+
+def parity_damage(generation: Generation, batch: Batch) -> str | None:
+    """For a batch whose marker is sound. A marker has the hash of each part, so it shows whose parity this is."""
+    if generation.format < FIRST_FORMAT_WITH_PARITY:
+        return None
+    parity, marker = Parity.read(generation.parity(batch)), generation.marker(batch)
+    protected = parity and parity.files.get(f"commits/{batch.name}")
+    if protected and protected.digest == PartSize.of(marker, 0).digest:
+        return None
+    return f"The parity {generation.parity(batch)} is missing or altered"
+
+
+def all_damage(generation: Generation, batch: Batch) -> list[str]:
+    """Reads every byte of a batch, and of its parity."""
+    return list(batch_damage(generation, batch)) or list(filter(None, [parity_damage(generation, batch)]))
 
 
 def unread_in(warehouse: WarehouseFolder, generation: Generation) -> list[str]:

@@ -1,8 +1,6 @@
-"""`ccetl verify`: check markers, parts, row counts and every stored byte. It changes no data."""
+"""`ccetl verify`: check the markers, the parts, their parity and every stored byte. It changes no data."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,16 +9,13 @@ from ccetl.archive.leftovers import LeftoverCopy, leftovers
 from ccetl.archive.proof import holds_more, unheld
 from ccetl.archive.recovery import assemble
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.archive.structure import lost_bytes_advice, structural_damage, unread_in
-from ccetl.base.errors import DamageError
+from ccetl.archive.structure import lost_bytes_advice, parity_damage, structural_damage, unread_in
 from ccetl.base.wording import counted
 from ccetl.model.query.catalog import catalog_damage
-from ccetl.store import disk, parts
+from ccetl.store import disk
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import FORMAT, Generation, widest
-from ccetl.store.locking import BusyError
-from ccetl.store.state import all_checked
+from ccetl.store.generation import FORMAT, Generation
 
 _GONE = "has lost bytes, which only a backup can bring back"
 _MENDABLE = "No byte of the logs is lost. Run `ccetl rebuild` to mend this."
@@ -40,7 +35,7 @@ def verify(warehouse: WarehouseFolder) -> Verdict:
     generation = warehouse.last_generation()
     stored = StoredBytes(generation)
     stored.read_all()
-    damage = [*structural_damage(generation), *_miscounts(generation), *stored.damage()]
+    damage = [*structural_damage(generation), *stored.damage()] or _parity_damage(generation)
     problems, notes, recoverable = _survey(warehouse, stored)
 
     def lacking(states: list[Cursor]) -> list[Cursor]:
@@ -53,10 +48,10 @@ def verify(warehouse: WarehouseFolder) -> Verdict:
     problems = problems or damage
     is_lost = lost or any(problem.endswith(_GONE) for problem in problems)
     advice = lost_bytes_advice(warehouse) if is_lost else _MENDABLE if problems else None
-    if broken := catalog_damage(warehouse):
+    if broken := catalog_damage(warehouse, is_thorough=True):
         notes.append(broken)
     if not damage and generation.format == FORMAT:
-        _record_check(warehouse, generation)
+        warehouse.note("verified")
     size = sum(cursor.size for cursor in stored.cursors.values())
     return Verdict(len(stored.batches), len(stored.cursors), size, problems, advice, notes)
 
@@ -88,15 +83,5 @@ def _survey(warehouse: WarehouseFolder, stored: StoredBytes) -> tuple[list[str],
     return problems, notes, recoverable
 
 
-def _miscounts(generation: Generation) -> Iterator[str]:
-    for batch in widest(generation.marked_batches()):
-        with suppress(DamageError):  # What cannot be read at all has been reported.
-            for table, size in generation.parts_of(batch).items():
-                if (rows := parts.row_count(path := generation.part(table, batch))) != size.rows:
-                    yield f"The part {path} has {rows} rows, and its marker says {size.rows}"
-
-
-def _record_check(warehouse: WarehouseFolder, generation: Generation) -> None:
-    """For `status`. It is not worth waiting for a writer, or failing on a backup that is read-only."""
-    with suppress(BusyError, OSError), warehouse.lock(lambda message: None, waits=False):
-        warehouse.remember(checked=all_checked(generation.root.name))
+def _parity_damage(generation: Generation) -> list[str]:
+    return [damage for batch in generation.live_batches() if (damage := parity_damage(generation, batch))]

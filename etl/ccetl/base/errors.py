@@ -34,7 +34,7 @@ class DamageError(CcetlError):
     """The warehouse lacks something that it has committed."""
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"{what}. Run `ccetl verify` to see what is damaged and how to mend it.")
+        super().__init__(f"{what}. Run `ccetl rebuild` to mend it, or `ccetl verify` to see all that is damaged.")
         self.what = what
 
 

@@ -163,6 +163,10 @@ class Client(ABC):
     def opening_of(self, record: Record) -> Opening:
         """The session and working directory that a record names."""
 
+    def is_header(self, record: Record) -> bool:
+        """Whether the lines after this record cannot be read without it. Forgetting by age keeps such a first line."""
+        return False
+
     def file_states(self, record: Record, path: str) -> list[FileStates]:
         """What the record that a note on a file points to may show of that file. The note's key tells which."""
         return []

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
-from ccetl.archive.structure import structural_damage
-from ccetl.base.errors import DamageError, Warn
+from ccetl.base.errors import Warn
 from ccetl.base.host.paths import real_path
 from ccetl.base.wording import counted
 from ccetl.formats.registry import explain_no_logs
@@ -21,8 +20,8 @@ from ccetl.jobs.sources import label_of
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Generation
+from ccetl.store.hints import Skipped
 from ccetl.store.location import limit_readings
-from ccetl.store.state import Skipped
 
 OnProgress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
@@ -47,10 +46,16 @@ class Summary:
     errors: list[str] = field(default_factory=list)
 
 
+def damaged_records(summary: Summary) -> str:
+    """Such as "2 malformed, 1 repaired". Empty if every record was sound."""
+    counts = {"malformed": summary.malformed, "repaired": summary.repaired, "oversized": summary.oversized}
+    return ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+
+
 class Load:
     """The listing is made at once, and needs no lock.
 
-    Places that `are_named` must each hold a log. With `expects_logs`, one of them must, or must once have.
+    Places that `are_named` must each hold a log. For a sync, one of the places must hold a log, or must once have.
     """
 
     def __init__(
@@ -60,11 +65,10 @@ class Load:
         warn: Warn,
         *,
         are_named: bool,
-        expects_logs: bool = True,
+        is_for_a_question: bool = False,
     ) -> None:
-        self._expects_logs = expects_logs
+        self._is_for_a_question = is_for_a_question
         self.summary, self.has_logs = Summary(), False
-        self.is_damaged = False
         self.start_offsets: dict[int, int] = {}  # Where the new bytes of each file begin.
         self._warehouse, self._warn, self._are_named = warehouse, warn, are_named
         self._exclude, self._tally = warehouse.config().exclude, Tally()
@@ -77,7 +81,7 @@ class Load:
 
     def is_idle(self, generation: Generation) -> bool:
         """It reads no cursor, so that it is as quick in the tenth year as in the first month."""
-        settled = self._warehouse.state().settled
+        settled = self._warehouse.hints().settled
         if not settled or settled["digest"] != self._digest(generation):
             return False
         if self._are_named and not all(self._listing.paths_by_source.values()):
@@ -95,9 +99,9 @@ class Load:
             self._list()
         # The listing and the cursors are gone by the time that resolving needs the memory.
         listing, self._listing = self._listing, Listing()
-        cursors = list(generation.cursors().values())
+        cursors = self._cursors(generation, listing)
         plan = Planner(cursors, "", self._exclude, generation.forgotten).plan(listing.files.values())
-        self._label(plan, listing, cursors)
+        self._label(plan, listing, cursors, generation)
         skipped = Skipped(other_files=plan.other_files, excluded_files=plan.excluded_files, not_logs=plan.not_logs)
         self.summary = Summary(**skipped)
         self.start_offsets = {task.cursor.file_id: task.cursor.offset for task in plan.tasks}
@@ -110,10 +114,6 @@ class Load:
             self._warn(guess)
         for path, reason in sorted((listing.unreadable | plan.unreadable).items()):
             self.summary.errors.append(f"Could not read {path}: {reason}.")
-        # A nightly job is the only one who looks, and may be in time to load the lost logs again.
-        if damage := next(structural_damage(generation, is_thorough=False), None):
-            self.is_damaged = True
-            self.summary.errors.append(str(DamageError(damage)))
         if stored := excluded_files(self._exclude, cursors):
             self._warn(f"{counted(len(stored), 'file')} of excluded projects were stored before. See `ccetl forget`.")
         self.summary.errors += [
@@ -125,7 +125,7 @@ class Load:
     def settle(self, generation: Generation) -> None:
         """Under the lock, and last."""
         if self._skipped is not None and not self.summary.errors:
-            self._warehouse.remember(settled={"digest": self._digest(generation), "skipped": self._skipped})
+            self._warehouse.hint(settled={"digest": self._digest(generation), "skipped": self._skipped})
 
     def _list(self) -> None:
         root = self._warehouse.root
@@ -138,14 +138,22 @@ class Load:
         """Changes whenever a load could have anything to do."""
         return f"{self._inputs} {_head_of(generation)}"
 
-    def _label(self, plan: Plan, listing: Listing, cursors: list[Cursor]) -> None:
-        labels = self._warehouse.state().labels
+    def _cursors(self, generation: Generation, listing: Listing) -> list[Cursor]:
+        """A question reads only those of the listed files. Exclusions need them all, to know a file's relatives."""
+        if self._is_for_a_question and not (self._exclude or generation.forgotten.file_ids):
+            return list(generation.cursors_for({path: file.mtime_ns for path, file in listing.files.items()}).values())
+        return list(generation.cursors().values())
+
+    def _label(self, plan: Plan, listing: Listing, cursors: list[Cursor], generation: Generation) -> None:
+        places, sources = self._warehouse.facts().places, listing.paths_by_source
         new = {task.cursor.path for task in plan.tasks if not task.cursor.source}
-        by_path = dict.fromkeys(new, self._warehouse.default_source())
-        for place in sorted(listing.paths_by_source, key=lambda place: len(real_path(place))):  # The innermost wins.
-            paths = new.intersection(listing.paths_by_source[place])
-            if paths and (label := labels.get(real_path(place)) or label_of(place, listing.paths_by_source, cursors)):
-                by_path |= dict.fromkeys(paths, label)
+        by_path = dict.fromkeys(new, self._warehouse.default_label())
+        for place in sorted(sources, key=lambda place: len(real_path(place))):  # The innermost wins.
+            if paths := new.intersection(sources[place]):
+                given = places[root]["label"] if (root := real_path(place)) in places else None
+                label = given or label_of(place, sources, cursors)
+                if label := label or label_of(place, sources, list(generation.cursors().values())):
+                    by_path |= dict.fromkeys(paths, label)
         now = time.time_ns() // 1000
         for number, task in enumerate(plan.tasks):
             if not task.cursor.source:
@@ -168,7 +176,8 @@ class Load:
 
     def _check_sources(self, listing: Listing, plan: Plan, cursors: list[Cursor]) -> bool:
         """Finding nothing is an error, unless the place has given logs before. Returns whether all have some."""
-        known = set(self._warehouse.state().sources)
+        facts = self._warehouse.facts()
+        known = set(facts.sources)
         barren, emptied = [], []
         for place, paths in listing.paths_by_source.items():
             root = real_path(place)
@@ -179,8 +188,8 @@ class Load:
                 emptied.append(place)
             elif root not in listing.unreadable and plan.unreadable.keys().isdisjoint(paths):
                 barren.append(place)
-        self._warehouse.remember(sources=sorted(known))
-        if not self._expects_logs:
+        self._warehouse.remember(places=facts.with_places(sorted(known), has_given_logs=True))
+        if self._is_for_a_question:
             return self.has_logs
         if self._are_named or not (self.has_logs or emptied):
             self.summary.errors += [explain_no_logs(place) for place in barren]

@@ -9,7 +9,7 @@ from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import left_out, structural_damage
 from ccetl.base.errors import CcetlError, UsageError, Warn
 from ccetl.ingest.load.exclusion import excluded_files
-from ccetl.jobs.upkeep import finish_writing, prepare_for_writing
+from ccetl.jobs.writing import writing
 from ccetl.model.resolve.news import News
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
@@ -34,9 +34,8 @@ def merge(warehouse: WarehouseFolder, other: WarehouseFolder, warn: Warn) -> Mer
     _refuse_if_damaged(other, [*structural_damage(stored.generation, is_thorough=False), *stored.damage()])
     for remark in left_out(other, stored.generation):
         warn(remark)
-    warehouse.make_folder()
-    with warehouse.lock(warn):
-        generation = prepare_for_writing(warehouse, warn)
+    with writing(warehouse, warn) as writer:
+        generation = writer.generation
         ours, forgotten = generation.cursors(), generation.forgotten
         differing = [file.file_id for file in stored.cursors.values() if _has_news(file, ours.get(file.file_id))]
         theirs = MaskedBytes(stored, differing, forgotten.masks, warehouse.scratch)
@@ -51,7 +50,7 @@ def merge(warehouse: WarehouseFolder, other: WarehouseFolder, warn: Warn) -> Mer
         diverged = [starts.pop(file_id) for file_id in _diverged(theirs, starts)]
         _refuse_if_damaged(other, stored.damage())
         tally = replay(theirs, starts.values(), generation.commit, warehouse.scratch)
-        finish_writing(warehouse, warn, news=News(warehouse.prices))
+        writer.publish(News(warehouse.prices))
         _refuse_if_damaged(other, stored.damage())
     errors = [
         f"{file.path} has grown differently in the two warehouses, one of which is a copy of the other. "

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from ccetl.base.errors import Warn
-from ccetl.jobs.opening import made_readable
+from ccetl.jobs.readiness import made_ready
 from ccetl.model.pseudonyms.expressions import Pseudonyms, is_pseudonym
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
@@ -13,7 +13,6 @@ from ccetl.model.query.ids import no_such_id, several_fit, whole_id
 from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.scope import Scope
 from ccetl.model.query.spending import with_narrow_usage
-from ccetl.model.resolve.upkeep import cache_for_reading
 from ccetl.store.folder import WarehouseFolder
 
 
@@ -22,10 +21,10 @@ def open_database(
 ) -> Database:
     """The views of the latest commit, filtered. With `only_spending`, all but a narrow `usage` may be missing."""
     scope = scope_of(filters, warehouse.config().timezone)
-    warehouse = made_readable(warehouse, warn)
-    is_whole = not only_spending or (scope.project, scope.repository, scope.session) != (None, None, None)
-    tables = CommitTables(warehouse, cache_for_reading(warehouse, warn, is_whole=is_whole))
-    views = views if is_whole else with_narrow_usage(shipped_views())
+    only_spending &= (scope.project, scope.repository, scope.session) == (None, None, None)
+    warehouse, cache = made_ready(warehouse, warn, only_spending=only_spending)
+    tables = CommitTables(warehouse, cache)
+    views = with_narrow_usage(shipped_views()) if only_spending else views
 
     def opened(scope: Scope, views: Views | None = None) -> Database:
         return Database(warehouse, scope, filters.get("timezone"), tables, views)

@@ -1,18 +1,15 @@
 """Which places a sync or a question reads, and under which label."""
 
 import os
-import socket
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ccetl.base.host.paths import real_path
 from ccetl.formats.registry import CLIENTS, usual_places
-from ccetl.ingest.discover import list_files
 from ccetl.store.cursor import Cursor
-from ccetl.store.default_place import default_root
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.sync_log import read_sync_log
+
+LOST_FACTS = "Both copies of the warehouse's warehouse.json are missing or unreadable"
 
 
 def sources_in_force(paths: Sequence[Path], warehouse: WarehouseFolder) -> list[Path]:
@@ -26,7 +23,7 @@ def own_sources(warehouse: WarehouseFolder) -> list[Path]:
     """What a question reads: only where a sync has looked before, whatever the environment now says."""
     if named := warehouse.config().sources:
         return list(named)
-    watched = [Path(place) for place in warehouse.state().watched]
+    watched = [Path(path) for path, place in warehouse.facts().places.items() if place["is_usual"]]
     usual = [place for place in usual_places() if any(map(Path(real_path(place)).is_relative_to, watched))]
     return _with_remembered(usual, warehouse)
 
@@ -35,22 +32,11 @@ def watch_usual_places(warehouse: WarehouseFolder) -> None:
     """So that a question finds a client's first log, and the folder that it makes for a new session."""
     roots = [root for client in CLIENTS.values() if not client.configured_places() for root in client.session_roots()]
     places = [*roots, *(place for place in usual_places() if not any(map(place.is_relative_to, roots)))]
-    warehouse.remember(watched=sorted({*warehouse.state().watched, *map(real_path, places)}))
-
-
-def places_left_out(warehouse: WarehouseFolder) -> list[Path]:
-    """What a plain sync would add to a person's main warehouse, which a merge or an earlier ccetl may have made."""
-    state = warehouse.state()
-    if state.watched or warehouse.config().sources or warehouse.root != default_root().resolve():
-        return []
-    usual, known = usual_places(), [Path(place) for place in state.sources]
-    unknown = [place for place in usual if not any(map(Path(real_path(place)).is_relative_to, known))]
-    is_for_captures = known and unknown == usual
-    return [] if is_for_captures else [place for place in unknown if list_files([place], skip=warehouse.root).files]
+    warehouse.remember(places=warehouse.facts().with_places(list(map(real_path, places)), is_usual=True))
 
 
 def give_label(warehouse: WarehouseFolder, places: Iterable[Path], label: str) -> None:
-    warehouse.remember(labels=warehouse.state().labels | dict.fromkeys(map(real_path, places), label))
+    warehouse.remember(places=warehouse.facts().with_places(list(map(real_path, places)), label=label))
 
 
 def label_of(place: Path, paths_by_source: dict[Path, list[str]], cursors: Sequence[Cursor]) -> str | None:
@@ -73,17 +59,9 @@ def home_of(warehouse: WarehouseFolder) -> str:
 
 def is_at_home(warehouse: WarehouseFolder) -> bool:
     """Whether this is the very warehouse that was last synced, and no backup, copy or other machine's."""
-    if home := warehouse.state().home:
-        return home == home_of(warehouse)
-    # An earlier ccetl did not say. But the record of its last sync has been neither copied nor moved to another host.
-    with suppress(OSError, IndexError):
-        facts, last = warehouse.sync_log.stat(), read_sync_log(warehouse)[-1]
-        delay = facts.st_mtime - last.started_at.timestamp() - last.duration_ms / 1000
-        is_original = facts.st_ctime_ns == facts.st_mtime_ns and abs(delay) < 0.05
-        return is_original and warehouse.state().source == socket.gethostname().partition(".")[0]
-    return False
+    return warehouse.facts().home == home_of(warehouse)
 
 
 def _with_remembered(places: Iterable[Path], warehouse: WarehouseFolder) -> list[Path]:
     by_real_path = {real_path(place): place.absolute() for place in places}
-    return list(({known: Path(known) for known in warehouse.state().sources} | by_real_path).values())
+    return list(({known: Path(known) for known in warehouse.facts().sources} | by_real_path).values())

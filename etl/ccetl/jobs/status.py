@@ -19,6 +19,7 @@ from ccetl.base.wording import age_in_words
 from ccetl.formats.registry import CLIENTS, usual_places
 from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
+from ccetl.jobs.readiness import made_ready
 from ccetl.jobs.schedule import manage
 from ccetl.jobs.schedule.job import Job
 from ccetl.jobs.schedule.sources import places_read_by
@@ -26,7 +27,6 @@ from ccetl.jobs.sources import own_sources, sources_in_force
 from ccetl.model.query.catalog import catalog_damage
 from ccetl.model.query.commit_tables import CommitTables
 from ccetl.model.query.database import Database
-from ccetl.model.resolve.upkeep import cache_for_reading
 from ccetl.store.cursor import Cursor
 from ccetl.store.default_place import risks_of
 from ccetl.store.folder import WarehouseFolder
@@ -104,22 +104,23 @@ def _read_store(status: Status, warehouse: WarehouseFolder) -> tuple[list[Cursor
     status.files, status.log_bytes = len(cursors), sum(cursor.size for cursor in cursors)
     if generation.format < FORMAT:
         status.notes.append("The warehouse has an older format. The next sync upgrades it.")
-    else:
+    elif not (warehouse.lost_markers(generation) or warehouse.half_forgotten()):  # These are reported, and left.
         _read_span(status, warehouse)
     return cursors, generation.forgotten
 
 
 def _read_span(status: Status, warehouse: WarehouseFolder) -> None:
     with _reporting(status):
-        tables = CommitTables(warehouse, cache_for_reading(warehouse, status.notes.append))
+        tables = CommitTables(*made_ready(warehouse, status.notes.append))
         with Database(warehouse, timezone="UTC", tables=tables) as database:
             status.first_ts, status.last_ts, status.sessions = database.rows(_SPAN)[0].values()
 
 
 def _read_safety(status: Status, warehouse: WarehouseFolder) -> None:
     generation = warehouse.generation()
-    if checked := last_checked(warehouse, generation):
-        status.checked_at = datetime.fromtimestamp(min(max(checked["all_at"], 0), time.time()), UTC)
+    scrubbed = last_checked(warehouse, generation)
+    if checked_at := max(scrubbed["all_at"] if scrubbed else 0, warehouse.time_of("verified") or 0):
+        status.checked_at = datetime.fromtimestamp(min(checked_at, time.time()), UTC)
     if damage := catalog_damage(warehouse):
         status.problems.append(damage)
     status.problems += [f"{unread}. {WAY_BACK}" for unread in unread_in(warehouse, generation)]
@@ -139,7 +140,7 @@ def _read_syncs(status: Status, warehouse: WarehouseFolder, max_age: timedelta) 
     if syncs and syncs[0].outcome != "ok":
         status.problems.append(f"The last sync ended as {syncs[0].outcome}: {syncs[0].error}")
     # Where no job is meant to run, questions can keep a warehouse current. They must not cover for one that is.
-    asked_at = warehouse.asked_at()
+    asked_at = warehouse.time_of("asked")
     if asked_at and not status.schedule and time.time() - asked_at <= max_age.total_seconds():
         if not status.last_good_sync or datetime.now(UTC) - status.last_good_sync > max_age:
             status.notes.append("Only questions have loaded logs lately. `ccetl schedule install` syncs every night.")
@@ -195,7 +196,7 @@ def _places(warehouse: WarehouseFolder, scheduled: list[Path]) -> list[Path]:
     places = [*own_sources(warehouse), *scheduled]
     if not places or not set(map(real_path, usual_places())).isdisjoint(map(real_path, places)):
         places += sources_in_force([], warehouse)
-    known = {*warehouse.state().sources, *map(real_path, warehouse.config().sources)}
+    known = {*warehouse.facts().sources, *map(real_path, warehouse.config().sources)}
     return [Path(place) for place in dict.fromkeys(map(real_path, places)) if place in known or os.path.exists(place)]
 
 

@@ -6,15 +6,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ccetl.archive.scrub import scrub
-from ccetl.base.errors import DamageError, Warn, message_of
+from ccetl.archive.structure import marker_damage, structural_damage
+from ccetl.base.errors import Warn, message_of
 from ccetl.formats.registry import usual_places
 from ccetl.jobs.loading import Load, OnProgress, Summary
-from ccetl.jobs.sources import give_label, home_of, sources_in_force, watch_usual_places
-from ccetl.jobs.upkeep import finish_writing, mend_markers, prepare_for_writing, remade
+from ccetl.jobs.sources import LOST_FACTS, give_label, home_of, sources_in_force, watch_usual_places
+from ccetl.jobs.writing import Writer, writing
 from ccetl.model.resolve.news import News
 from ccetl.store.default_place import risks_of
+from ccetl.store.facts import read_facts
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.state import LOST_STATE
 from ccetl.store.sync_log import SyncRecord, record_sync
 
 
@@ -35,30 +36,29 @@ def sync(
     warehouse.make_folder()
     if warehouse.generation_folders():
         warehouse.generation()  # A newer format is refused before anything is touched.
+        if read_facts(warehouse.root) is None:
+            warn(f"{LOST_FACTS}. Name any source outside the usual places again, with `ccetl sync PATH`.")
     for risk in risks_of(warehouse.root):
         warn(risk)
-    record, load = SyncRecord(datetime.now(UTC)), None
+    record, load, losses = SyncRecord(datetime.now(UTC)), None, list[str]()
     try:
-        with warehouse.lock(warn):
-            if warehouse.has_lost_state():
-                warn(f"{LOST_STATE}. Name any source outside the usual places again, with `ccetl sync PATH`.")
-            losses = mend_markers(warehouse, warn)
-            generation = prepare_for_writing(warehouse, warn)
+        with writing(warehouse, warn, on_loss=losses.append) as writer:
             places, are_named = sources_in_force(paths, warehouse), bool(paths or warehouse.config().sources)
-            warehouse.remember(home=home_of(warehouse), was_lost=False)
+            warehouse.remember(home=home_of(warehouse))
             if not are_named:
                 watch_usual_places(warehouse)
             if source:
                 give_label(warehouse, places if are_named else usual_places(), source)
+            writer.tidy()
             load = Load(warehouse, places, warn, are_named=are_named)
-            if not load.is_idle(generation):
-                try:
-                    load.run(generation, on_progress, jobs)
-                except DamageError as error:  # Of a marker, whose cursors `stored.files` has too.
-                    warn(f"{error.what}, so the warehouse is being rebuilt.")
-                    load.run(remade(warehouse, warn), on_progress, jobs)
-            load.summary.errors += losses
-            _finish(warehouse, load, warn)
+            # Damage is looked for first, while the client may still have the logs that can mend it.
+            if scrub(warehouse, warn) or (not load.is_idle(writer.generation) and _seems_damaged(writer)):
+                writer.repair()
+            if not load.is_idle(writer.generation):
+                load.run(writer.generation, on_progress, jobs)
+            _publish(writer, load)
+            load.summary.errors += dict.fromkeys(losses)
+            load.settle(writer.generation)
         afterwards(load.summary)
         record.error = " ".join(load.summary.errors) or None
         record.outcome = "ok" if not record.error else "partial" if load.has_logs else "failed"
@@ -76,10 +76,16 @@ def sync(
     return load.summary
 
 
-def _finish(warehouse: WarehouseFolder, load: Load, warn: Warn) -> None:
-    summary, news = load.summary, News(warehouse.prices, load.start_offsets)
-    finish_writing(warehouse, warn, news=news if load.start_offsets else None)
+def _seems_damaged(writer: Writer) -> bool:
+    """Goes by the markers and the sizes of the parts, which is quick enough for every load."""
+    generation = writer.generation
+    return bool(
+        marker_damage(generation, is_thorough=True) or next(structural_damage(generation, is_thorough=False), None)
+    )
+
+
+def _publish(writer: Writer, load: Load) -> None:
+    summary, news = load.summary, News(writer.warehouse.prices, load.start_offsets)
+    writer.publish(news if load.start_offsets else None)
     summary.responses, summary.tool_calls = news.responses, news.tool_calls
     summary.unpriced_models = sorted(news.unpriced_models)
-    summary.errors += [] if load.is_damaged else scrub(warehouse, warn)
-    load.settle(warehouse.generation())

@@ -13,11 +13,11 @@ from ccetl.store.folder import WarehouseFolder
 
 
 def remember(warehouse: WarehouseFolder, kind: Literal["exports", "pages"], place: str, warn: Warn) -> None:
-    if place in getattr(warehouse.state(), kind) or not warehouse.generation_folders():
+    if place in getattr(warehouse.facts(), kind) or not warehouse.generation_folders():
         return
     try:
         with warehouse.lock(warn):
-            warehouse.remember(**{kind: sorted({*getattr(warehouse.state(), kind), place})})
+            warehouse.remember(**{kind: sorted({*getattr(warehouse.facts(), kind), place})})
     except OSError:
         warn(f"{warehouse.root} cannot be written to, so `ccetl forget` will not name {place}.")
 

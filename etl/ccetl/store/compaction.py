@@ -9,7 +9,8 @@ from ccetl.base.errors import DamageError
 from ccetl.store import disk
 from ccetl.store.cursor import latest
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, PartSize, Staged, cover_of
+from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, Staged, cover_of
+from ccetl.store.markers import PartSize
 
 MIN_STRETCH_LENGTH = 16
 SMALL_BATCH_BYTES = 2 << 20
@@ -23,18 +24,23 @@ def compact(generation: Generation, stretches: list[list[Batch]], scratch: Path)
         generation.commit(_merge(generation, stretch, scratch), Batch(stretch[0].first, stretch[-1].last))
 
 
-def delete_replaced(warehouse: WarehouseFolder, generation: Generation) -> Path | None:
-    """Delete the batches that a wider one was merged from, once that one is old enough and its parts check out.
+def replaced_batches(generation: Generation) -> list[Batch]:
+    """The batches that a wider one was merged from, long enough ago that no query is still opening them."""
+    marked = generation.marked_batches()
+    others = sorted((generation.batches_with_parts() | set(marked)) - set(generation.live_batches()))
+    # A batch's time runs from the first merge that took it in, however often that one has been merged since.
+    merges = [batch for batch in marked if others and batch.first < batch.last]
+    old = [batch for batch in merges if time.time() - generation.marker(batch).stat().st_mtime >= GRACE_SECONDS]
+    return [batch for batch in others if any(merge != batch and merge.covers(batch) for merge in old)]
+
+
+def delete_replaced(warehouse: WarehouseFolder, generation: Generation, replaced: list[Batch]) -> Path | None:
+    """Delete each of them once the batch that it was merged into checks out.
 
     Another machine's batch can have the same name as one of them. Such are set aside, and the folder is returned.
     """
     live, foreign = generation.live_batches(), []
-    others = sorted((generation.batches_with_parts() | set(generation.marked_batches())) - set(live))
-    # A batch's time runs from the first merge that took it in, however often that one has been merged since.
-    merges = [batch for batch in generation.marked_batches() if batch.first < batch.last]
-    old = [batch for batch in merges if time.time() - generation.marker(batch).stat().st_mtime >= GRACE_SECONDS]
-    expired = [batch for batch in others if any(merge != batch and merge.covers(batch) for merge in old)]
-    for cover, batches in groupby(expired, lambda batch: cover_of(batch, live)):
+    for cover, batches in groupby(replaced, lambda batch: cover_of(batch, live)):
         if cover is None:
             continue
         try:
@@ -46,7 +52,7 @@ def delete_replaced(warehouse: WarehouseFolder, generation: Generation) -> Path 
         disk.barrier(generation.root)
         for batch in batches:
             paths = generation.paths_of([batch])
-            if merged.issuperset(map(_digest, paths)):
+            if merged.issuperset(_digest(path) for path in paths if path != generation.parity(batch)):
                 for path in paths:
                     disk.delete(path)
             else:
@@ -77,7 +83,7 @@ def _merge(generation: Generation, stretch: list[Batch], scratch: Path) -> Stage
         for table, part in generation.parts_of(batch).items():
             part.check(generation.part(table, batch))  # Or the damage would get a digest of its own.
             replaced.append(part.digest)
-    # A batch that is merged again before its own were deleted passes them on.
+    # Carry forward the digests of inputs that are not yet deleted.
     waiting = {cover_of(batch, stretch) for batch in generation.batches_with_parts() - set(stretch)}
     replaced += [digest for batch in stretch if batch in waiting for digest in generation.replaced_by(batch)]
     for table in TABLES:

@@ -47,6 +47,11 @@ def new_file_id() -> int:
     return secrets.randbits(53)
 
 
+def plain_name(path: str) -> str:
+    """A file's name, which stays the same when it is moved or compressed."""
+    return path.rpartition("/")[2].removesuffix(".zst")
+
+
 def latest(cursors: Iterable[Cursor]) -> dict[int, Cursor]:
     by_id: dict[int, Cursor] = {}
     for cursor in cursors:

@@ -68,9 +68,9 @@ def write(path: Path, data: bytes) -> None:
     flush(path)
 
 
-def overwrite(path: Path, data: bytes) -> None:
-    """Readers see the old content or the new. Only for small files that no one holds open, or Windows would refuse."""
-    draft = path.with_name(f".{path.name}.new")
+def overwrite(path: Path, data: bytes, draft: Path | None = None) -> None:
+    """Readers see the old content or the new. Windows refuses while someone holds the file open."""
+    draft = draft or path.with_name(f".{path.name}.new")
     write(draft, data)
     rename(draft, path)
 
@@ -96,7 +96,24 @@ def rename(source: Path, target: Path) -> None:
 
 
 def delete(path: Path) -> None:
-    if path.is_dir():
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
+
+
+def read(path: Path) -> bytes:
+    """Empty if the file is missing or its sector cannot be read. For files whose content is checked anyway."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EIO):
+            raise
+        return b""
+
+
+def names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []

@@ -1,6 +1,5 @@
 """A warehouse's folder: where things are, its lock, and its generations."""
 
-import os
 import re
 import secrets
 import socket
@@ -10,26 +9,27 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ccetl.base.config import Config, read_config
 from ccetl.base.errors import CcetlError, DamageError, UsageError
-from ccetl.store import disk
+from ccetl.store import checksummed, disk, hints, ownership
+from ccetl.store.facts import OLD_KEY_FILE, Facts, read_facts, write_facts
 from ccetl.store.generation import DRAFT_MARKER, FORMAT, Batch, Generation
-from ccetl.store.location import STATUS_LINE_FOLDER, root_at
+from ccetl.store.location import root_at
 from ccetl.store.locking import exclusive
 from ccetl.store.metadata import Forgotten
-from ccetl.store.state import State, all_checked, read_state
 
 _GENERATION_NAME = re.compile(r"gen-(\d+)")
-_PASSING_KEY = secrets.token_hex(16)  # For a warehouse that has no key and cannot be given one.
-_MADE_BY_HAND = {"config.toml", "prices.csv", "views", STATUS_LINE_FOLDER, "lost+found", "desktop.ini"}
+_PASSING_KEY = secrets.token_hex(16)  # Serves one process, where there is no warehouse with a key of its own.
+# "asked": a question found nothing left to load. "verified": `ccetl verify` found everything sound.
+Event = Literal["asked", "verified"]
 
 
 @dataclass(frozen=True)
 class WarehouseFolder:
     root: Path
-    stand_in: Path | None = None  # A temporary warehouse whose generation is read in place of this one's.
+    temporary: Path | None = None  # A temporary warehouse whose generation is read in place of this one's.
 
     @classmethod
     def at(cls, root: Path | None) -> "WarehouseFolder":
@@ -63,22 +63,25 @@ class WarehouseFolder:
     def set_aside(self) -> Path:
         return self.root / "set-aside"
 
-    def mark_asked(self) -> None:
-        """Notes that a question found nothing left to load. It can do so in a read-only warehouse too."""
+    def note(self, event: Event) -> None:
+        """Keeps the time of an event as that of an empty file, which needs no lock. A read-only folder keeps none."""
         with suppress(OSError):
-            (self.root / "asked").touch()
+            (self.root / event).touch()
 
-    def asked_at(self) -> float | None:
-        return (self.root / "asked").stat().st_mtime if (self.root / "asked").exists() else None
+    def time_of(self, event: Event) -> float | None:
+        return (self.root / event).stat().st_mtime if (self.root / event).exists() else None
 
     def config(self) -> Config:
         return read_config(self.root / "config.toml")
 
     def generation_folders(self) -> list[Path]:
         """Oldest first. The last is the current one."""
-        root = self.stand_in or self.root
-        numbered = [(int(match[1]), name) for name in _names_in(root) if (match := _GENERATION_NAME.fullmatch(name))]
-        return [root / name for _, name in sorted(numbered) if (root / name).is_dir()]
+        root = self.temporary or self.root
+        numbered = [
+            (int(match[1]), name) for name in disk.names_in(root) if (match := _GENERATION_NAME.fullmatch(name))
+        ]
+        folders = [root / name for _, name in sorted(numbered) if (root / name).is_dir()]
+        return folders if folders and ownership.is_warehouse(root) else []
 
     def half_forgotten(self) -> list[Path]:
         """Older generations that a `forget` would have deleted, had it not been killed after its switch."""
@@ -87,11 +90,11 @@ class WarehouseFolder:
         return [old for old in older if now.was_made_from(old) and Generation(old).forgotten != now.forgotten]
 
     def aside_folders(self) -> list[Path]:
-        return [self.set_aside / name for name in _names_in(self.set_aside) if not name.startswith(".")]
+        return [self.set_aside / name for name in disk.names_in(self.set_aside) if not name.startswith(".")]
 
     def side_folders(self) -> list[Path]:
         """Every folder that may hold parts, the current generation and copies such as `gen-0002 (1)` among them."""
-        copies = [self.root / name for name in _names_in(self.root) if name.startswith("gen-")]
+        copies = [self.root / name for name in disk.names_in(self.root) if name.startswith("gen-")]
         return [*copies, *self.aside_folders()]
 
     def owns(self, folder: Path) -> bool:
@@ -117,7 +120,7 @@ class WarehouseFolder:
     def lost_markers(self, generation: Generation) -> list[Batch]:
         """The last batches, if they have parts and no marker, and no commit is under way or was killed."""
         unmarked = generation.unmarked_batches()[1]
-        if not unmarked or any((self.scratch / name / DRAFT_MARKER).exists() for name in _names_in(self.scratch)):
+        if not unmarked or any((self.scratch / name / DRAFT_MARKER).exists() for name in disk.names_in(self.scratch)):
             return []
         return [batch for batch in generation.unmarked_batches()[1] if batch in unmarked]
 
@@ -132,7 +135,7 @@ class WarehouseFolder:
         folders = self.generation_folders()
         if not folders:
             raise CcetlError(f"There is no warehouse at {self.root}. Run `ccetl sync` to make one.")
-        generation = Generation(folders[-1], 0 if self.stand_in else self.state().committed.get(folders[-1].name, 0))
+        generation = Generation(folders[-1], 0 if self.temporary else self.hints().committed.get(folders[-1].name, 0))
         if generation.format > FORMAT:
             raise CcetlError(
                 f"The warehouse at {self.root} has format {generation.format}, and this ccetl reads up to {FORMAT}. "
@@ -150,49 +153,50 @@ class WarehouseFolder:
         number = 1 + max((int(folder.name.removeprefix("gen-")) for folder in self.generation_folders()), default=0)
         name = f"gen-{number:04}"
         # What is known of a generation that once had this name is not true of the new one.
-        committed = {known: last for known, last in self.state().committed.items() if known != name}
-        self.remember(committed=committed, checked=all_checked(name))
-        self.key()
+        committed = {known: last for known, last in self.hints().committed.items() if known != name}
+        self.hint(committed=committed, checked=hints.all_checked(name), unmendable=[])
         disk.barrier(self.root)
         disk.rename(draft.root, self.root / name)
         return self.generation()
 
-    def state(self) -> State:
-        return read_state(self.root / "state.json")
+    def hints(self) -> hints.Hints:
+        return hints.parse_hints(disk.read(self.root / hints.FILE_NAME))
 
-    def has_lost_state(self) -> bool:
-        return (state := self.state()).was_lost or (state == State() and bool(self.generation_folders()))
+    def hint(self, **changes: Any) -> None:
+        """Change some of the hints. The lock must be held."""
+        if (after := replace(self.hints(), **changes)) != self.hints():
+            self.remember()  # An earlier format has its facts in the file that is about to be replaced.
+            disk.overwrite(self.root / hints.FILE_NAME, checksummed.dumps(vars(after)))
 
-    def remember(self, **facts: Any) -> None:
-        """Change some fields of the state. The lock must be held."""
-        before = self.state()
-        if (after := replace(before, **{"was_lost": self.has_lost_state(), **facts})) != before:
-            disk.overwrite(self.root / "state.json", after.encoded())
+    def facts(self) -> Facts:
+        return read_facts(self.root) or Facts()
+
+    def remember(self, **changes: Any) -> None:
+        """Change some of the facts, and see that both copies are sound. The lock must be held."""
+        facts = self.facts()
+        write_facts(self.root, replace(facts, **{"key": facts.key or secrets.token_hex(16), **changes}))
+        if (self.root / OLD_KEY_FILE).exists():
+            disk.delete(self.root / OLD_KEY_FILE)
 
     def key(self) -> str:
-        """Goes into the ids that stand for paths and secrets, so that no one else can confirm a guess at one."""
-        path = self.root / "ids.key"
-        with suppress(FileNotFoundError):
-            if saved := path.read_text(encoding="ascii", errors="ignore").strip():
-                return saved
-        with suppress(OSError):
-            disk.overwrite(path, secrets.token_hex(16).encode())
-            return path.read_text(encoding="ascii")
-        return _PASSING_KEY
+        """Goes into the pseudonyms of paths and secrets, so that no one else can confirm a guess at one."""
+        return self.facts().key or _PASSING_KEY
 
-    def default_source(self) -> str:
+    def default_label(self) -> str:
         """The host name when the warehouse was first used, since a laptop's changes with its network."""
-        source = self.state().source or socket.gethostname().partition(".")[0]
-        self.remember(source=source)
-        return source
+        label = self.facts().default_label or socket.gethostname().partition(".")[0]
+        self.remember(default_label=label)
+        return label
 
     def make_folder(self) -> None:
+        """Refuses a folder that is neither empty nor provably a warehouse, since ccetl deletes files in it."""
         if self.root.is_file():
             raise CcetlError(f"{self.root} is a file. A warehouse is a folder.")
-        names = set(os.listdir(self.root)) if self.root.is_dir() else set()
-        if names & {"ccetl.lock", self.sync_log.name} or self.generation_folders():
+        # In this order, since another first sync may be filling the folder meanwhile.
+        others = ownership.foreign_names(self.root)
+        if ownership.is_warehouse(self.root):
             return
-        if others := sorted(name for name in names - _MADE_BY_HAND if not name.startswith(".")):
+        if others:
             raise CcetlError(
                 f"{self.root} is no warehouse, and already holds {others[0]}. Name a new or empty folder instead."
             )
@@ -201,7 +205,7 @@ class WarehouseFolder:
 
     @contextmanager
     def lock(self, on_wait: Callable[[str], None], *, waits: bool = True) -> Iterator[None]:
-        with exclusive(self.root / "ccetl.lock", on_wait, waits=waits):
+        with exclusive(self.root / ownership.LOCK_FILE, on_wait, waits=waits):
             try:
                 yield
             except BaseException as error:
@@ -213,17 +217,10 @@ class WarehouseFolder:
 
     def _clear_scratch(self) -> None:
         """It may be what has filled the disk. The marker of a commit that was cut short explains its parts."""
-        for name in _names_in(self.scratch):
+        for name in disk.names_in(self.scratch):
             if not (self.scratch / name / DRAFT_MARKER).exists():
                 disk.delete(self.scratch / name)
                 continue
             for part in (self.scratch / name).glob("*.parquet"):
                 disk.delete(part)
         self.scratch.rmdir()
-
-
-def _names_in(folder: Path) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except (FileNotFoundError, NotADirectoryError):
-        return []

@@ -3,24 +3,24 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from itertools import islice
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
-from xxhash import xxh3_64, xxh3_64_hexdigest, xxh3_64_intdigest
+from xxhash import xxh3_64_intdigest
 
 from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
-from ccetl.store import disk, metadata
-from ccetl.store.cursor import Cursor, latest
+from ccetl.store import disk, markers, metadata
+from ccetl.store.cursor import Cursor, latest, plain_name
+from ccetl.store.markers import PartSize
 from ccetl.store.metadata import Forgotten, Metadata, Parent
-from ccetl.store.shapes import has_shape
+from ccetl.store.parity import Parity
 
-FORMAT = 3
+FORMAT = 4
+FIRST_FORMAT_WITH_PARITY = 4
 # `files` is renamed first, so that even a batch that a crash cut short says whose bytes it holds.
 TABLES = ("files", *(table.name for table in fields(Rows)))
 DRAFT_MARKER = "marker"
@@ -48,27 +48,6 @@ class Batch(NamedTuple):
 SCHEMA_BATCH = Batch(0, 0)
 
 
-class PartSize(NamedTuple):
-    rows: int
-    bytes: int
-    digest: int = 0
-
-    @classmethod
-    def of(cls, path: Path, rows: int) -> "PartSize":
-        digest = xxh3_64()
-        with path.open("rb") as file:
-            while data := file.read(1 << 20):
-                digest.update(data)
-            return cls(rows, file.tell(), digest.intdigest())
-
-    def check(self, path: Path, *, is_thorough: bool = True) -> None:
-        """Raises unless the part is as it was written. The quick check goes by its length."""
-        if not path.is_file():
-            raise DamageError(f"The part {path} is missing")
-        if path.stat().st_size != self.bytes or (is_thorough and self.of(path, self.rows) != self):
-            raise DamageError(f"The part {path} has been altered")
-
-
 @dataclass(frozen=True)
 class Staged:
     """A batch's parts, written in a scratch folder, one `<table>.parquet` each."""
@@ -92,7 +71,13 @@ class Generation:
 
     @classmethod
     def create(cls, root: Path, schemas: Staged, forgotten: Forgotten) -> "Generation":
-        for folder in (root, root / "commits", root / "data", *(root / "data" / table for table in TABLES)):
+        for folder in (
+            root,
+            root / "commits",
+            root / "parity",
+            root / "data",
+            *(root / "data" / table for table in TABLES),
+        ):
             disk.make_folder(folder)
         disk.flush_folder(root / "data")
         Metadata(FORMAT, forgotten).write(root)
@@ -116,8 +101,8 @@ class Generation:
         return xxh3_64_intdigest(marker.read_bytes()) == lineage["digest"]
 
     def paths_of(self, batches: Iterable[Batch]) -> list[Path]:
-        """The markers and parts that exist."""
-        paths = ((self.marker(batch), *(self.part(table, batch) for table in TABLES)) for batch in batches)
+        """The parity files, markers and parts that exist, in the order in which to delete them."""
+        paths = ((self.parity(it), self.marker(it), *(self.part(table, it) for table in TABLES)) for it in batches)
         return [path for group in paths for path in group if path.exists()]
 
     def part(self, table: str, batch: Batch) -> Path:
@@ -126,11 +111,17 @@ class Generation:
     def marker(self, batch: Batch) -> Path:
         return self.root / "commits" / batch.name
 
+    def parity(self, batch: Batch) -> Path:
+        return self.root / "parity" / batch.name
+
     def marked_batches(self) -> list[Batch]:
-        return _batches_in(self.root / "commits", suffix="")
+        return _batches_in([self.root / "commits"], suffix="")
+
+    def batches_with_parity(self) -> list[Batch]:
+        return _batches_in([self.root / "parity"], suffix="")
 
     def batches_with_parts(self) -> set[Batch]:
-        return {batch for table in TABLES for batch in _batches_in(self.root / "data" / table, suffix=".parquet")}
+        return set(_batches_in([self.root / "data" / table for table in TABLES], suffix=".parquet"))
 
     def live_batches(self) -> list[Batch]:
         # A listing made while a sync commits can show a marker and miss the one before it.
@@ -155,73 +146,68 @@ class Generation:
         orphans = [batch for batch in unmarked if any(map(batch.overlaps, gaps))]
         return orphans, [batch for batch in unmarked if batch not in orphans]
 
+    def header_of(self, batch: Batch) -> markers.Header:
+        return markers.read_header(f"{self.root}/commits/{batch.name}")  # A Path would take longer than the read.
+
     def parts_of(self, batch: Batch) -> dict[str, PartSize]:
-        return read_sizes(self.marker(batch))
+        return self.header_of(batch).parts
 
     def cursors_of(self, batch: Batch) -> list[Cursor]:
-        return read_cursors(self.marker(batch))
+        return markers.read_cursors(self.marker(batch))
 
     def replaced_by(self, batch: Batch) -> set[int]:
-        return set(_marker_line(self.marker(batch), 2, list[int]))
+        return markers.read_replaced(self.marker(batch))
 
     def cursors(self) -> dict[int, Cursor]:
         return latest(cursor for batch in self.live_batches() for cursor in self.cursors_of(batch))
+
+    def cursors_for(self, mtimes: Mapping[str, int]) -> dict[int, Cursor]:
+        """The cursors that a load of some files needs, given their paths and times of change.
+
+        These are the cursors of those paths, and of any namesake of a changed file, since that may have been moved.
+        Only the markers that mention them are read, so the work does not grow with the history.
+        """
+        headers, cursors_of = {batch: self.header_of(batch) for batch in self.live_batches()}, cache(self.cursors_of)
+
+        def mentioning(values: Iterable[str | int]) -> list[Cursor]:
+            keys = set(map(markers.index_key, values))
+            return [file for batch in headers if headers[batch].mentions_any(keys) for file in cursors_of(batch)]
+
+        def latest_states(files: Iterable[Cursor]) -> dict[int, Cursor]:
+            ids = {file.file_id for file in files}
+            return latest(file for file in mentioning(ids) if file.file_id in ids)
+
+        at_paths = latest_states(file for file in mentioning(mtimes) if file.path in mtimes)
+        unchanged = {
+            file.path for file in at_paths.values() if file.is_current and file.mtime_ns == mtimes.get(file.path)
+        }
+        names = set(map(plain_name, mtimes.keys() - unchanged))
+        return latest_states(file for file in mentioning(names) if plain_name(file.path) in names) | at_paths
 
     def commit(self, staged: Staged, batch: Batch | None = None) -> None:
         """Commit as the next batch, or as a range that replaces the batches inside it."""
         if batch is None:
             number = 1 + (self.live_batches()[-1].last if self._last_number is None else self._last_number)
             batch, self._last_number = Batch(number, number), number
-        sizes = {table: list(size) for table, size in staged.parts.items()}
-        cursors = [Cursor._fields, *map(tuple, staged.cursors)]  # As a table, since a load reads them all.
-        disk.write(staged.folder / DRAFT_MARKER, b"\n".join(map(_with_digest, (sizes, cursors, staged.replaced))))
-        drafts = {table: staged.folder / f"{table}.parquet" for table in TABLES if table in staged.parts}
+        drafts = {
+            self.part(table, batch): staged.folder / f"{table}.parquet" for table in TABLES if table in staged.parts
+        }
+        marker, parity = staged.folder / DRAFT_MARKER, staged.folder / "parity"
+        disk.write(marker, markers.encode(staged.parts, staged.cursors, staged.replaced))
+        with disk.create(parity) as file:
+            file.write(self.parity_of(drafts | {self.marker(batch): marker}).encoded())
         # Flushing here, and not where they were written, lets a worker go on while the disk catches up.
-        for draft in drafts.values():
+        for draft in (*drafts.values(), parity):
             disk.flush(draft)
-        for table, draft in drafts.items():
-            disk.rename(draft, self.part(table, batch))
+        for target, draft in (drafts | {self.parity(batch): parity}).items():
+            disk.rename(draft, target)
         disk.barrier(self.root)
-        disk.rename(staged.folder / DRAFT_MARKER, self.marker(batch))
+        disk.rename(marker, self.marker(batch))
         disk.delete(staged.folder)
 
-
-def read_sizes(marker: Path) -> dict[str, PartSize]:
-    """A marker's first line, which is all that a query needs."""
-    # Every command reads every marker, so the shape is checked here, which is quicker than by its annotation.
-    sizes = _marker_line(marker, 0, dict)
-    if not all(type(size) is list and list(map(type, size)) == [int, int, int] for size in sizes.values()):
-        raise DamageError(f"The marker {marker} is unreadable")
-    return {table: PartSize(*size) for table, size in sizes.items()}
-
-
-def read_cursors(marker: Path) -> list[Cursor]:
-    saved = _marker_line(marker, 1, list)
-    try:
-        if saved[:1] == [list(Cursor._fields)]:
-            return list(map(Cursor._make, saved[1:]))
-        return [Cursor.from_saved(cursor) for cursor in saved]  # Formats 1 and 2 name each value.
-    except TypeError as error:
-        raise DamageError(f"The marker {marker} is unreadable") from error
-
-
-def _with_digest(value: object) -> bytes:
-    """Each line has its own, since a query reads only the first."""
-    return (content := orjson.dumps(value)) + b"\t" + _digest(content)
-
-
-def _digest(content: bytes) -> bytes:
-    return xxh3_64_hexdigest(content).encode()
-
-
-def _marker_line(marker: Path, number: int, shape: object) -> Any:
-    with marker.open("rb") as file:
-        content, _, digest = next(islice(file, number, None), b"").removesuffix(b"\n").partition(b"\t")
-    with suppress(orjson.JSONDecodeError):
-        # Formats 1 and 2 have no digest.
-        if digest in (b"", _digest(content)) and has_shape(saved := orjson.loads(content), shape):
-            return saved
-    raise DamageError(f"The marker {marker} is unreadable")
+    def parity_of(self, files: Mapping[Path, Path]) -> Parity:
+        """`files` maps each place in this generation to the file that has its content."""
+        return Parity.of({place.relative_to(self.root).as_posix(): file for place, file in files.items()})
 
 
 def widest(batches: Iterable[Batch]) -> list[Batch]:
@@ -238,7 +224,11 @@ def cover_of(batch: Batch, live: list[Batch]) -> Batch | None:
     return live[index] if index >= 0 and live[index].covers(batch) else None
 
 
-def _batches_in(folder: Path, *, suffix: str) -> list[Batch]:
-    names = os.listdir(folder) if folder.is_dir() else []
-    matches = (BATCH_NAME.fullmatch(name.removesuffix(suffix)) for name in names if name.endswith(suffix))
-    return sorted(Batch(int(match[1]), int(match[2])) for match in matches if match)
+def _batches_in(folders: list[Path], *, suffix: str) -> list[Batch]:
+    names = {name for folder in folders if folder.is_dir() for name in os.listdir(folder)}
+    return sorted(filter(None, (_batch_named(name.removesuffix(suffix)) for name in names if name.endswith(suffix))))
+
+
+@lru_cache(maxsize=1 << 14)
+def _batch_named(name: str) -> Batch | None:
+    return Batch(int(match[1]), int(match[2])) if (match := BATCH_NAME.fullmatch(name)) else None

@@ -108,8 +108,8 @@ def agreed(copies: list[Metadata]) -> Metadata | None:
 def read_metadata(path: Path, newest_format: int) -> Metadata | None:
     """None if it is missing or unreadable. Of a newer format, only the number is read."""
     try:
-        saved = orjson.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError, orjson.JSONDecodeError):
+        saved = orjson.loads(disk.read(path))
+    except orjson.JSONDecodeError:
         return None
     if not isinstance(saved, dict) or not has_shape(saved.get("format"), int):
         return None

@@ -17,7 +17,8 @@ from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor
-from ccetl.store.generation import TABLES, PartSize, Staged
+from ccetl.store.generation import TABLES, Staged
+from ccetl.store.markers import PartSize
 
 _ROW_TYPES = {"files": Cursor} | {table: get_args(rows)[0] for table, rows in get_type_hints(Rows).items()}
 _ARROW_TYPES = {
@@ -87,22 +88,17 @@ def row_groups(path: Path, rows: int | None = None, columns: list[str] | None = 
             yield part.read_row_group(number, columns=columns, use_threads=False)
 
 
-def readable_rows(part: Path | bytes, columns: list[str], *, is_checked: bool = True) -> Iterator[pa.Table]:
-    """All that comes before the damage in each row group. Unchecked rows can be wrong in any way."""
+def readable_rows(part: Path | bytes, columns: list[str]) -> Iterator[pa.Table]:
+    """All that comes before the first damaged page in each row group."""
     unreadable = OSError, ValueError, LookupError, pa.ArrowException
-    source = pa.BufferReader(part if isinstance(part, bytes) else part.read_bytes())
+    source = pa.BufferReader(part if isinstance(part, bytes) else disk.read(part))
     with suppress(*unreadable):
-        file = pq.ParquetFile(source, page_checksum_verification=is_checked, arrow_extensions_enabled=True)
+        file = pq.ParquetFile(source, page_checksum_verification=True, arrow_extensions_enabled=True)
         for number in range(file.num_row_groups if set(columns) <= set(file.schema_arrow.names) else 0):
             with suppress(*unreadable):
                 for batch in file.iter_batches(_SALVAGED_ROWS, [number], columns, use_threads=False):
                     batch.validate()
                     yield pa.Table.from_batches([batch])
-
-
-def row_count(path: Path) -> int:
-    with _opened(path) as part:
-        return int(part.metadata.num_rows)
 
 
 @contextmanager

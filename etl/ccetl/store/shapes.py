@@ -1,4 +1,4 @@
-"""Holds saved JSON to its annotations. A library for this would add a tenth to a sync with nothing to do."""
+"""Checks saved JSON against type annotations. Importing msgspec for this would slow down every command."""
 
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, is_typeddict
@@ -20,3 +20,9 @@ def has_shape(value: Any, shape: Any) -> bool:
     if get_origin(shape) is tuple:
         return isinstance(value, list) and len(value) == len(inner) and all(map(has_shape, value, inner))
     return type(value) is shape
+
+
+def well_formed(fields: dict[str, Any], owner: type) -> dict[str, Any]:
+    """The fields that a class declares, and whose values have the declared type."""
+    shapes = owner.__annotations__
+    return {name: value for name, value in fields.items() if name in shapes and has_shape(value, shapes[name])}

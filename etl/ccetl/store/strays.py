@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ccetl.base.errors import DamageError
-from ccetl.store import metadata
+from ccetl.store import cache, metadata
 from ccetl.store.generation import TABLES, Generation
 
-_CACHE = "resolved"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -23,8 +22,8 @@ def files_under(root: Path) -> list[Path]:
         return [root]
     paths = []
     for folder, folders, names in os.walk(root, onerror=fail):
-        if folder == str(root) and _CACHE in folders:
-            folders.remove(_CACHE)
+        if folder == str(root) and cache.FOLDER in folders + names:
+            (folders if cache.FOLDER in folders else names).remove(cache.FOLDER)
         names += [name for name in folders if os.path.islink(os.path.join(folder, name))]
         paths += [Path(folder, name) for name in names if name not in _LITTER and not name.startswith("._")]
     return sorted(paths)
@@ -38,5 +37,6 @@ def strays_of(generation: Generation) -> list[Path]:
         expected.add(generation.marker(batch))
         with suppress(DamageError, FileNotFoundError):
             tables[batch] = frozenset(generation.parts_of(batch))
+    expected |= {generation.parity(batch) for batch in generation.batches_with_parity()}
     expected |= {generation.part(table, batch) for batch in tables for table in tables[batch]}
     return [path for path in paths if path not in expected and path.is_file()]

@@ -85,7 +85,6 @@ def test_advice_and_whether_it_helped(home):
     assert "--changed-on cannot read" in home.run("advise", "--changed-on", "5/6/26", code=2).err
 
 
-@pytest.mark.slow
 def test_breakdowns_add_up_and_exports_give_the_same_answers(home):
     write_sample(home.projects.parent, sessions=4)
     home.sync()

@@ -1,12 +1,9 @@
-import pytest
-
 from builders import Log
 from ccetl.model.query.database import Database
 from ccetl.model.query.scope import Scope
 from rollouts import Rollout
 
 
-@pytest.mark.slow
 def test_reports_tell_the_clients_apart(home):
     claude = Log()
     claude.say("Go")

@@ -237,7 +237,6 @@ def test_a_subagent_that_names_only_its_parent_is_in_the_roots_session(home):
     assert home.rows("from files") == []
 
 
-@pytest.mark.resolving
 def test_the_price_follows_the_model_date_size_and_tier(home):
     cases = [
         ("gpt-5.4", "2026-06-01", None, 272_000, 0.172 * 2.5 + 0.1 * 0.25 + 0.01 * 15),

@@ -2,13 +2,10 @@ import subprocess
 import sys
 
 import duckdb
-import pytest
 
 from ccetl.store.folder import WarehouseFolder
 from histories import chat
-from shortcuts import install_only
 
-pytestmark = pytest.mark.catalog
 SHELL = """
 import duckdb, sys
 shell = duckdb.connect(sys.argv[1])
@@ -18,7 +15,6 @@ for query in sys.stdin:
 
 
 def test_an_open_shell_blocks_nothing_sees_new_rows_and_keeps_its_own_tables(home, monkeypatch):
-    install_only(monkeypatch, "usage", "events")
     home.warehouse = WarehouseFolder(home.root / "it's [a] team=x" / "wh")
     home.sync(chat("s1"))
     command = [sys.executable, "-c", SHELL, home.warehouse.catalog]

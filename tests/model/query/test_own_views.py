@@ -19,11 +19,9 @@ def test_a_step_hides_a_view_only_where_it_is_in_scope(query, tables):
         assert ViewGraph({}, connection).tables_in(query) == tables
 
 
-@pytest.mark.catalog
-@pytest.mark.slow
 def test_own_views_and_tables_keep_names_that_shipped_steps_and_newer_views_have(home):
-    home.warehouse.own_views.mkdir(parents=True)
-    home.warehouse.sync_log.touch()
+    home.store(chat())
+    home.warehouse.own_views.mkdir()
     for name, sql in {
         "findings": "select count(*) as n from load_health where needs_attention",
         "threads": "select 'mine' as whose",

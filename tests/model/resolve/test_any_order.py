@@ -7,13 +7,11 @@ import pytest
 
 from builders import Log, jsonl
 from ccetl.model.query.library import cached_tables
-from ccetl.store.cache import Cache
+from ccetl.model.query.versions import cache_in
 from ccetl.store.folder import WarehouseFolder
 from faults import Killed, dying_at
 from histories import chat
 from tangle import tangled_files
-
-pytestmark = pytest.mark.resolving
 
 
 def put(home, name, data):
@@ -63,7 +61,6 @@ def test_neither_the_cutting_nor_the_order_of_loads_nor_a_kill_changes_a_row(hom
     assert home.run("report", "cost_by_branch", "--format", "csv", "--warehouse", home.warehouse.root).out == spent
 
 
-@pytest.mark.slow
 def test_each_file_resolved_in_a_round_of_its_own_finds_all_its_relatives_and_no_stranger(home, monkeypatch):
     for name, data in tangled_files().items():
         put(home, name, data)
@@ -78,7 +75,7 @@ def test_each_file_resolved_in_a_round_of_its_own_finds_all_its_relatives_and_no
     assert one_by_one == at_once(home)
     assert home.rows("select title from sessions where session_id = 'told'") == [("A tale",)]
 
-    cache = Cache.of(home.warehouse.generation())
+    cache = cache_in(home.warehouse.generation().root)
     files = cache.part(cache.latest().segments[0], "files")
     families = f"select list_sort(list_distinct(list(session_id))) from '{files}' group by family order by 1"
     assert home.column(families) == [
@@ -97,4 +94,4 @@ def test_a_backlog_past_either_bound_is_resolved_in_rounds(home, monkeypatch, bo
         log.call(name, "Read", file_path=f"/work/{name}.py")
         put(home, f"orchard/{name}.jsonl", jsonl(log.records))
     assert home.sync().responses == 2
-    assert len(Cache.of(home.warehouse.generation()).latest().segments) == 2
+    assert len(cache_in(home.warehouse.generation().root).latest().segments) == 2

@@ -125,7 +125,6 @@ def test_each_header_gives_the_real_columns_and_grain(database):
     assert faults == []
 
 
-@pytest.mark.slow
 def test_a_filter_that_matches_nothing_leaves_no_rows_or_only_zeros(filled):
     leaks = {}
     for flag, scope in MATCHING_NOTHING.items():

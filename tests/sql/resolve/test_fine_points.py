@@ -1,7 +1,5 @@
 """Rules that decide little, each on the smallest log that shows it."""
 
-import pytest
-
 from builders import Log, jsonl, token_counts, tool_block
 from examples import Examples
 
@@ -90,7 +88,6 @@ def test_a_result_that_is_compacted_at_once_is_carried_by_no_call(shell_turn):
     assert shell_turn.rows("from carried_results") == []
 
 
-@pytest.mark.resolving
 def test_what_takes_two_files_or_two_loads_to_show(home):
     first, second = Log("s1"), Log("s2", at="2026-06-02T10:00:00")
     first.respond("gateway", input=100, requestId=None)

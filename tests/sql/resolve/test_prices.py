@@ -108,7 +108,6 @@ def test_a_model_has_one_name_whoever_served_it(logged, canonical, region):
     assert model_named(logged) == (canonical, "-fast" in logged, region)
 
 
-@pytest.mark.resolving
 def test_each_rule_changes_the_cost(home):
     may, million = "2026-05-01T00:00:00Z", {"output": 1_000_000}
     fast, us = {"usage": {"speed": "fast"}}, {"usage": {"inference_geo": "us"}}

@@ -24,9 +24,9 @@ def remove_traces(warehouse: WarehouseFolder, forgotten: Forgotten, files: Colle
         return is_named or forgotten.masks.over_text(text) != text
 
     in_use = {folder for file in staying for folder in _folders_of(file.path)}
-    sources = [path for path in warehouse.state().sources if path in in_use or not tells(path)]
-    labels = {path: label for path, label in warehouse.state().labels.items() if path in in_use or not tells(path)}
-    warehouse.remember(sources=sources, labels=labels, settled=None)
+    places = {path: place for path, place in warehouse.facts().places.items() if path in in_use or not tells(path)}
+    warehouse.remember(places=places)
+    warehouse.hint(settled=None, unmendable=[])
     syncs = read_sync_log(warehouse)
     if any(tells(sync.error) for sync in syncs):
         blank = "The message named something that has been forgotten."

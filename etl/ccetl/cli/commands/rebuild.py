@@ -15,7 +15,7 @@ def rebuild(
     ] = False,
     warehouse: WarehouseOption = None,
 ) -> None:
-    """Derive every table again from the stored bytes. It needs no source, and takes in what was set aside.
+    """Mend any damage, and derive every table again from the stored bytes. It also takes in what was set aside.
 
     Example: ccetl rebuild
     """

@@ -16,7 +16,7 @@ from typer import Exit
 from ccetl.base.errors import CcetlError, message_of
 from ccetl.cli.options import FromOption, TimezoneOption, WarehouseOption, open_database
 from ccetl.cli.output.terminal import warn
-from ccetl.model.query.catalog import CatalogBusyError, open_catalog, refresh_catalog
+from ccetl.model.query.catalog import is_catalog_open
 from ccetl.model.query.library import all_views
 from ccetl.model.query.quoting import literal
 from ccetl.store.folder import WarehouseFolder
@@ -87,13 +87,17 @@ def _catalog_arguments(home: WarehouseFolder) -> Iterator[list[str]]:
 
 def _refresh(home: WarehouseFolder) -> list[str] | None:
     """Returns the flags that the shell needs to open the catalog, or None if it cannot."""
+    from ccetl.jobs.writing import writing
+
+    if home.temporary:
+        return None
     try:
-        with home.lock(warn, waits=False):
-            for problem in refresh_catalog(home):
-                warn(problem)
-            with open_catalog(home, warn):  # Views that were up to date did not show whether it is held.
-                return []
-    except (CatalogBusyError, BusyError):  # A sync that is running may need the catalog.
+        with writing(home, warn, waits=False) as writer:
+            if is_catalog_open(home):
+                return None
+            writer.publish()
+        return []
+    except BusyError:  # A sync that is running may need the catalog.
         return None
     except OSError as error:
         warn(f"The views may be out of date. {message_of(error)}")

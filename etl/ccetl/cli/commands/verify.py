@@ -12,7 +12,7 @@ from ccetl.store.folder import WarehouseFolder
 
 
 def verify(as_json: JsonOption = False, warehouse: WarehouseOption = None) -> None:
-    """Check the markers, the parts, their row counts, and every stored byte.
+    """Check the markers, the parts, their parity, and every stored byte.
 
     Example: ccetl verify
     """

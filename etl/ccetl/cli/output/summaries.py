@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ccetl.base.wording import counted, masked_in_words
 from ccetl.cli.output.terminal import say, size_in_words
+from ccetl.jobs.loading import damaged_records
 
 if TYPE_CHECKING:
     from ccetl import ExportSummary, SyncSummary
@@ -17,10 +18,8 @@ def print_sync(summary: "SyncSummary", warehouse: Path) -> None:
         say(f"Loaded {size_in_words(summary.bytes)} from {counted(summary.files, 'file')}: {what}.")
     else:
         say("Nothing new.")
-    damaged = {"malformed": summary.malformed, "repaired": summary.repaired, "oversized": summary.oversized}
-    if any(damaged.values()):
-        what = ", ".join(f"{count:,} {status}" for status, count in damaged.items() if count)
-        say(f"Records kept and marked in events.status: {what}.")
+    if damaged := damaged_records(summary):
+        say(f"Records kept and marked in events.status: {damaged}.")
     if summary.unknown_types:
         what = ", ".join(f"{name} ({count:,})" for name, count in summary.unknown_types.items())
         say(f"Record types that are new to ccetl, kept as events: {what}.")

@@ -94,6 +94,9 @@ class Codex(Client):
         session_id = identity_of(payload).session_id if record.get("type") == "session_meta" else None
         return Opening(session_id or as_text(record.get("thread_id")), as_text(payload.get("cwd")))
 
+    def is_header(self, record: Record) -> bool:
+        return record.get("type") == "session_meta"
+
     def file_states(self, record: Record, path: str) -> list[FileStates]:
         from ccetl.formats.codex.patches import states_in
 

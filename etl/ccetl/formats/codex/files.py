@@ -14,6 +14,8 @@ from ccetl.formats.fields import Record, as_record, as_text, as_timestamp, as_wh
 from ccetl.formats.rows import Event, Rows, ThreadPiece, key_of
 from ccetl.formats.split import Splitter
 
+_LONGEST_LINE_END = len(b"\r\n")
+
 
 def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, rows: Rows) -> Parsed:
     saved: list[Any] = orjson.loads(carry) if carry else [{}, None, {}]
@@ -48,6 +50,9 @@ def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, 
         elif thread.carry.is_capture:
             where = file_id, offset + start, thread.content_key, ts
             captures.interpret(Line(record, where, thread.identity, thread.carry, rows), record_type, thread.key)
+        elif status == "filler" and thread.carry.is_in_header and length > _LONGEST_LINE_END:
+            # `forget --before` has blanked the old lines, whose last token count the next line may repeat.
+            thread.carry.has_history_elsewhere = True
         elif parsed:
             thread.carry.is_in_header = False
             interpret(line, kind, record)

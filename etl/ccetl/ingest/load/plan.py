@@ -16,7 +16,7 @@ from ccetl.ingest.discover import Found, unless_deleted
 from ccetl.ingest.load.content import open_content, size_of
 from ccetl.ingest.load.exclusion import excluded_files
 from ccetl.ingest.load.reader import Task, fingerprint_of
-from ccetl.store.cursor import Cursor, new_file_id
+from ccetl.store.cursor import Cursor, new_file_id, plain_name
 from ccetl.store.metadata import Forgotten
 
 _READ_BYTES = 4 << 20
@@ -44,7 +44,7 @@ class Planner:
     def _by_name(self) -> dict[str, list[Cursor]]:
         by_name = defaultdict(list)
         for cursor in self._by_path.values():
-            by_name[_plain_name(cursor.path)].append(cursor)
+            by_name[plain_name(cursor.path)].append(cursor)
         return by_name
 
     def plan(self, files: Iterable[Found]) -> Plan:
@@ -131,7 +131,7 @@ class Planner:
         return Cursor(new_file_id(), self._source, found.path, relative_path, is_log, session_id, client=client.name)
 
     def _moved_here(self, file: BinaryIO, found: Found, placements: Placements) -> Cursor | None:
-        namesakes = self._by_name[_plain_name(found.path)]
+        namesakes = self._by_name[plain_name(found.path)]
         for cursor in namesakes:
             placement = placements.get(client_named(cursor.client))
             if not (placement and cursor.size and placement.session_id in (None, cursor.session_id)):
@@ -155,11 +155,6 @@ def _is_loaded(found: Found, known: Cursor) -> bool:
 
 def _has_gone(path: str) -> bool:
     return not os.path.lexists(native(on_disk_at(path)))
-
-
-def _plain_name(path: str) -> str:
-    """To be compressed is to be moved."""
-    return path.rpartition("/")[2].removesuffix(".zst")
 
 
 def _placements(found: Found) -> Placements:

@@ -17,7 +17,7 @@ from ccetl.store.metadata import Forgotten
 
 def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Warn, *, are_typed: bool) -> list[Path]:
     """`places` are those in force now. A job names them only if it could not find them by itself."""
-    known, are_configured = warehouse.state().sources, bool(warehouse.config().sources)
+    known, are_configured = warehouse.facts().sources, bool(warehouse.config().sources)
     barren = [place for place in places if real_path(place) not in known and not _holds_a_log(place, warehouse)]
     if are_typed or are_configured:
         if missing := next((place for place in barren if not place.exists()), None):
@@ -49,7 +49,7 @@ def _is_default(place: Path) -> bool:
 
 def places_read_by(job: Job, warehouse: WarehouseFolder) -> list[Path]:
     usual = (place for client in CLIENTS.values() for place in client.default_places())
-    found = [place for place in (*usual, *map(Path, warehouse.state().sources)) if os.path.exists(native(place))]
+    found = [place for place in (*usual, *map(Path, warehouse.facts().sources)) if os.path.exists(native(place))]
     return job.sources or list(warehouse.config().sources) or found
 
 

@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from ccetl.base.errors import UsageError
-from ccetl.base.host.folders import local_app_data
 from ccetl.jobs.schedule.job import DESCRIPTION, Job
 from ccetl.jobs.schedule.scheduler import reading, run, succeeds
 
@@ -77,15 +76,13 @@ class TaskScheduler:
             draft.replace(_copy())
         finally:
             draft.unlink(missing_ok=True)
-        for older in _copies()[1:]:
-            older.unlink()
 
     def has_job(self) -> bool:
-        return bool(_copies())
+        return _copy().exists()
 
     def read_job(self) -> Job:
         """From the copy, since schtasks prints a task in the console's code page, which not every path fits."""
-        with reading(copy := _copies()[0], ElementTree.ParseError):
+        with reading(copy := _copy(), ElementTree.ParseError):
             texts = {node.tag.partition("}")[2]: node.text or "" for node in ElementTree.parse(copy).iter()}
             # A Windows path holds no double quote.
             words = re.findall(r'"[^"]*"|\S+', f"{texts['Command']} {texts['Arguments']}")
@@ -97,8 +94,7 @@ class TaskScheduler:
     def remove(self) -> None:
         if _is_registered():
             run("schtasks", "/Delete", "/TN", _task_name(), "/F")
-        for copy in _copies():
-            copy.unlink()
+        _copy().unlink(missing_ok=True)
 
 
 def _is_registered() -> bool:
@@ -113,9 +109,3 @@ def _task_name() -> str:
 def _copy() -> Path:
     """Not in AppData, where schtasks cannot see what the Store's Python writes."""
     return Path.home() / ".config/ccetl-schedule/ccetl-sync.xml"
-
-
-def _copies() -> list[Path]:
-    """Those that exist, with any that ccetl 0.1 left last."""
-    older = [folder / _copy().name for folder in local_app_data("ccetl-schedule")]
-    return [path for path in (_copy(), *older) if path.exists()]

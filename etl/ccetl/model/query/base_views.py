@@ -59,14 +59,13 @@ def of_segments(table: str, cache: Cache, segments: Sequence[Segment], *, keep_f
     filled = [segment for segment in having if segment.parts[table].rows] or having[:1]
     scan = _scan(_listed([cache.part(segment, table) for segment in filled]), _RESOLVED_RANKS.get(table, 10**4))
     superseded = ", ".join(str(family) for segment in filled for family in segment.superseded)
-    name = f"left(right(filename, {len(f'00000000/{table}.parquet')}), 8)"
-    columns = f"*, {name} as segment" if keep_family else "* exclude (family)"
+    columns = f"*, {_segment_of('filename', table)} as segment" if keep_family else "* exclude (family)"
     return f"select {columns} from {scan}" + (f" where family not in ({superseded})" if superseded else "")
 
 
 def of_spending(cache: Cache, segments: Sequence[Segment]) -> str:
     """In place of `resolved.calls`, with only the columns that both kinds of segment have."""
-    tables = sorted({"calls" if segment.is_whole else "spending" for segment in segments})
+    tables = sorted({"calls" if segment.has_every_table else "spending" for segment in segments})
     rows = " union all by name ".join(f"({of_segments(table, cache, segments)})" for table in tables)
     return rows if "calls" in tables else f"select *, null::bigint as unlogged_output_tokens from ({rows})"
 
@@ -78,22 +77,20 @@ def of_part(path: Path) -> str:
 
 def of_live_segments(table: str, cache: Cache) -> str:
     """The resolved rows of the latest commit, whenever the view is read. That is on the left, to be listed first."""
-    name = f"/{table}.parquet"
-    scan = _scan(
-        path_literal(cache.segments, "/" + _NUMBER + name), _RESOLVED_RANKS.get(table, 10**4), "filename = true"
-    )
+    paths = path_literal(cache.segments, f"/{_NUMBER}/{table}.parquet")
+    scan = _scan(paths, _RESOLVED_RANKS.get(table, 10**4), "filename = true")
     return f"""
         select parts.* exclude (filename, family)
         from resolved.segments as segments
-        inner join {scan} as parts on segments.name = left(right(parts.filename, {8 + len(name)}), 8)
+        inner join {scan} as parts on segments.name = {_segment_of("parts.filename", table)}
         where not list_contains(segments.superseded, parts.family)"""
 
 
 def live_segments(cache: Cache) -> str:
     shape = '[{"name": "varchar", "superseded": ["bigint"]}]'
     return f"""
-        select unnest(from_json(arg_max(content, filename)::json -> '$.commit.segments', '{shape}'), max_depth := 2)
-        from read_text({path_literal(cache.commits, "/" + _NUMBER)})"""
+        select unnest(from_json(arg_max(content, filename)::json -> '$.segments', '{shape}'), max_depth := 2)
+        from read_text({path_literal(cache.manifests, "/" + _NUMBER)})"""
 
 
 def prices(table: PriceTable) -> str:
@@ -135,6 +132,11 @@ def syncs(sync_log: Path) -> str:
         select *
         from read_ndjson({path_literal(sync_log)}, columns = {types}, ignore_errors = true, hive_partitioning = false)
         where started_at is not null"""
+
+
+def _segment_of(filename: str, table: str) -> str:
+    """The name of the segment that a part lies in, as an expression."""
+    return f"left(right({filename}, {len(f'00000000/{table}.parquet')}), 8)"
 
 
 def _listed(paths: Sequence[Path]) -> str:

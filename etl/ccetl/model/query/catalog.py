@@ -8,18 +8,15 @@ from typing import TYPE_CHECKING
 from xxhash import xxh3_128
 
 from ccetl.base.errors import CcetlError, Warn
-from ccetl.base.sql_files import SQL
 from ccetl.model.pricing.table import LIST_PRICES
-from ccetl.model.query import base_views
-from ccetl.model.query.library import own_views, shipped_views
+from ccetl.model.query.library import own_views
+from ccetl.model.query.versions import library_version, resolve_version
 from ccetl.store import disk
 from ccetl.store.folder import WarehouseFolder
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-# The oldest that has all we need, so that a 1.x shell can open the file.
-_STORAGE_VERSION = "v1.0.0"
 _HELD_ELSEWHERE = (
     "Could not set lock",
     "used by another process",
@@ -35,96 +32,116 @@ class CatalogBusyError(CcetlError):
         super().__init__(f"Another program, such as the duckdb shell, has {catalog} open.")
 
 
+class DamagedCatalogError(CcetlError):
+    def __init__(self, catalog: Path) -> None:
+        super().__init__(f"{catalog} is damaged. It holds none of the logs, and `ccetl sync` makes a new one.")
+
+
 def refresh_catalog(warehouse: WarehouseFolder) -> list[str]:
-    """Bring the views up to date, in place. Returns what is wrong with the user's own views and prices."""
-    stamp, saved = _stamp(warehouse), warehouse.state().catalog
+    """Bring the views up to date, in place. Returns what is wrong with the user's own views and prices.
+
+    The cache must be up to date, since a view can be created only over files that exist.
+    """
+    stamp, saved = _stamp(warehouse), warehouse.hints().catalog
     known = list(saved["problems"]) if saved and saved["stamp"] == stamp else None
     if known is not None and _is_as_left(warehouse):
         return known
-    from ccetl.model.query.catalog_views import install_views
+    from ccetl.model.query.catalog_views import install_views, new_catalog
 
     remarks: list[str] = []
     try:
-        with open_catalog(warehouse, remarks.append) as connection:
-            installed, problems = install_views(connection, warehouse, saved["views"] if saved else [])
+        _set_aside_if_damaged(warehouse, remarks.append)
+        if is_new := not warehouse.catalog.exists():
+            with _explained(warehouse):
+                draft = warehouse.root / f".{warehouse.catalog.name}.new"  # A half-written file could never be opened.
+                disk.delete(draft)
+                new_catalog(draft, warehouse)
+                disk.delete(_log_of(warehouse))
+                disk.rename(draft, warehouse.catalog)
+        with _explained(warehouse), _connect(warehouse) as connection:
+            installed, problems = install_views(connection, warehouse, saved["views"] if saved and not is_new else [])
     except CatalogBusyError:
         if known is None:
             raise
         return known  # A file that a shell has open is sound.
-    warehouse.remember(
+    warehouse.hint(
         catalog={"stamp": stamp, "views": installed, "problems": problems}, catalog_file=_signature(warehouse)
     )
     return remarks + problems
 
 
-def catalog_damage(warehouse: WarehouseFolder) -> str | None:
-    if _signature(warehouse) is None or _is_as_left(warehouse):
-        return None
-    import duckdb
-
+def is_catalog_open(warehouse: WarehouseFolder) -> bool:
+    """Whether a shell or another program has it open, and so may list and read any part at any moment."""
     try:
-        duckdb.connect(warehouse.catalog, read_only=True).close()
-    except duckdb.Error as error:
-        if _is_broken(error):
-            return f"{warehouse.catalog} is damaged. It holds none of the logs, and `ccetl sync` makes a new one."
-    return None
+        with suppress(DamagedCatalogError), _explained(warehouse):
+            if warehouse.catalog.exists():
+                _connect(warehouse).close()
+    except CatalogBusyError:
+        return True
+    return False
 
 
 @contextmanager
-def open_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator["DuckDBPyConnection"]:
-    """A file that is damaged is set aside, since it may hold the user's own tables, and a new one takes its place."""
+def holding_catalog(warehouse: WarehouseFolder) -> Iterator[None]:
+    """Keeps any shell out meanwhile. The catalog must have been refreshed."""
+    with _explained(warehouse):
+        connection = _connect(warehouse)
+    with connection:
+        yield
+
+
+def catalog_damage(warehouse: WarehouseFolder, *, is_thorough: bool = False) -> str | None:
+    """Unless `is_thorough`, a file whose size and time of change are as ccetl left them is taken to be sound."""
+    if _signature(warehouse) is None or (_is_as_left(warehouse) and not is_thorough):
+        return None
+    try:
+        with _explained(warehouse):
+            _connect(warehouse, read_only=True).close()
+    except DamagedCatalogError as error:
+        return str(error)
+    except CcetlError:
+        pass  # It is in use, or the next sync will say what is wrong.
+    return None
+
+
+def _set_aside_if_damaged(warehouse: WarehouseFolder, warn: Warn) -> None:
+    """It is not deleted, since it may hold the user's own tables."""
+    if catalog_damage(warehouse, is_thorough=True):
+        files = [path for path in (_log_of(warehouse), warehouse.catalog) if path.exists()]
+        if any(path.stat().st_size for path in files):
+            folder = warehouse.put_aside(files, warehouse.root)
+            warn(f"{warehouse.catalog} was damaged, and is made anew. Any tables of your own are in {folder}.")
+        disk.delete(warehouse.catalog)
+
+
+@contextmanager
+def _explained(warehouse: WarehouseFolder) -> Iterator[None]:
     import duckdb
 
     from ccetl.model.query.engine import no_room_behind
 
     try:
-        try:
-            connection = _connect(warehouse)
-        except duckdb.Error as error:
-            if not _is_broken(error):
-                raise
-            files = [path for path in (_log_of(warehouse), warehouse.catalog) if path.exists()]
-            if any(path.stat().st_size for path in files):
-                folder = warehouse.put_aside(files, warehouse.root)
-                warn(f"{warehouse.catalog} was damaged, and is made anew. Any tables of your own are in {folder}.")
-            disk.delete(warehouse.catalog)
-            connection = _connect(warehouse)
-    except duckdb.Error as error:
+        yield
+    except (duckdb.Error, UnicodeDecodeError) as error:
         if any(sign in str(error) for sign in _HELD_ELSEWHERE):
             raise CatalogBusyError(warehouse.catalog) from error
+        if isinstance(error, UnicodeDecodeError) or any(sign in str(error) for sign in _BROKEN):
+            raise DamagedCatalogError(warehouse.catalog) from error
         raise no_room_behind(error) or CcetlError(
             f"{error}\nMove {warehouse.catalog} away and sync again: it holds none of the logs."
         ) from error
-    try:
-        with connection:
-            yield connection
-    except duckdb.Error as error:
-        problem = f"Could not write {warehouse.catalog}: {error}\nNo log is lost."
-        raise no_room_behind(error) or CcetlError(problem) from error
 
 
-def _connect(warehouse: WarehouseFolder) -> "DuckDBPyConnection":
+def _connect(warehouse: WarehouseFolder, *, read_only: bool = False) -> "DuckDBPyConnection":
     import duckdb
 
-    from ccetl.model.query.engine import NO_NETWORK, duckdb_errors
+    from ccetl.model.query.engine import NO_NETWORK
 
-    if not warehouse.catalog.exists():
-        # A file that a crash left half made could never be opened again.
-        draft = warehouse.root / f".{warehouse.catalog.name}.new"
-        disk.delete(draft)
-        with duckdb_errors():
-            duckdb.connect(draft, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
-        disk.delete(_log_of(warehouse))
-        disk.rename(draft, warehouse.catalog)
-    return duckdb.connect(warehouse.catalog, config=NO_NETWORK)
+    return duckdb.connect(warehouse.catalog, read_only=read_only, config=NO_NETWORK)
 
 
 def _log_of(warehouse: WarehouseFolder) -> Path:
     return warehouse.catalog.with_suffix(".duckdb.wal")
-
-
-def _is_broken(error: Exception) -> bool:
-    return any(sign in str(error) for sign in _BROKEN)
 
 
 def _signature(warehouse: WarehouseFolder) -> list[int] | None:
@@ -136,18 +153,15 @@ def _signature(warehouse: WarehouseFolder) -> list[int] | None:
 
 def _is_as_left(warehouse: WarehouseFolder) -> bool:
     """Opening the file would take longer than a whole sync with nothing to do."""
-    return (signature := _signature(warehouse)) is not None and signature == warehouse.state().catalog_file
+    return (signature := _signature(warehouse)) is not None and signature == warehouse.hints().catalog_file
 
 
 def _stamp(warehouse: WarehouseFolder) -> str:
     """A hash of all that the catalog is made from."""
     digest = xxh3_128(bytes(warehouse.generation().root))
-    digest.update(base_views.clients().encode())
-    digest.update(repr((warehouse.config().price_factor, warehouse.config().repositories)).encode())
-    views = [*shipped_views().values(), *own_views(warehouse.own_views).values()]
-    makers = sorted(Path(__file__).parent.glob("*.py"))
-    shared = [SQL / "macros.sql", SQL / "columns.txt", LIST_PRICES, warehouse.prices]
-    for path in (*(view.path for view in views), *makers, *shared):
+    config = warehouse.config()
+    digest.update(repr((library_version(), resolve_version(), config.price_factor, config.repositories)).encode())
+    for path in (*(view.path for view in own_views(warehouse.own_views).values()), LIST_PRICES, warehouse.prices):
         if path.exists():
             digest.update(path.name.encode(errors="replace") + path.read_bytes())
     return digest.hexdigest()

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from ccetl.base.errors import Warn
-from ccetl.model.query.catalog_views import install_views
+from ccetl.model.query.catalog_views import install_views, new_catalog
 from ccetl.model.query.engine import NO_NETWORK, duckdb_errors
 from ccetl.store.folder import WarehouseFolder
 
@@ -17,8 +17,10 @@ from ccetl.store.folder import WarehouseFolder
 def temporary_catalog(warehouse: WarehouseFolder, warn: Warn) -> Iterator[Path]:
     with TemporaryDirectory(prefix="ccetl-") as folder:
         path = Path(folder, warehouse.catalog.name)
-        with duckdb_errors(), duckdb.connect(path, config=NO_NETWORK) as connection:
-            _, problems = install_views(connection, warehouse, [])
+        with duckdb_errors():
+            new_catalog(path, warehouse)
+            with duckdb.connect(path, config=NO_NETWORK) as connection:
+                _, problems = install_views(connection, warehouse, [])
         for problem in problems:
             warn(problem)
         yield path

@@ -12,11 +12,11 @@ from ccetl.model.query import base_views
 from ccetl.model.query.engine import duckdb_errors
 from ccetl.model.query.library import resolve_queries, shipped_views
 from ccetl.model.resolve.families import Member, bytes_in, connected
-from ccetl.model.resolve.freshness import Backlog, backlog_of, recipe
+from ccetl.model.resolve.freshness import Backlog
 from ccetl.model.resolve.news import News
 from ccetl.model.resolve.resolver import Resolver, write_part
 from ccetl.store import disk
-from ccetl.store.cache import Cache, Commit, Segment
+from ccetl.store.cache import Cache, Manifest, Segment
 from ccetl.store.generation import Batch, Generation
 
 # At most this much of new files is taken at a time, to bound the memory. A larger family is still resolved whole.
@@ -29,17 +29,18 @@ _MEMBER_COLUMNS = {"file_id": "bigint", "size": "bigint", "batches": "bigint[]",
 
 
 def resolve(generation: Generation, cache: Cache, backlog: Backlog, scratch: Path, news: News | None = None) -> None:
-    if backlog.base and backlog.base.engine != duckdb.__version__:
-        backlog = backlog_of(generation, Cache(scratch / "nothing"))
-    base = backlog.base
+    base, pending = backlog.base, backlog.pending
+    if base is None:
+        cache.clear()
+    elif base.engine != duckdb.__version__:
+        base, pending = None, generation.live_batches()
     resolver = Resolver(generation, cache, base.steps if base else None, scratch / f"spill-{secrets.token_hex(4)}")
     job = _Job(resolver, cache, scratch, base.segments if base else [], news)
     with duckdb_errors(), resolver.connection:
-        files = _files_in(generation, backlog.pending)
-        job.resolve(files, _round_bytes(generation, backlog.pending, files))
+        files = _files_in(generation, pending)
+        job.resolve(files, _round_bytes(generation, pending, files))
         job.compact()
-    commit = Commit(recipe(), duckdb.__version__, resolver.plan, backlog.stored, job.segments, cache.is_whole)
-    cache.commit(commit, replaces_all=cache.is_whole and base is None)
+    cache.commit(Manifest(duckdb.__version__, resolver.plan, backlog.stored, job.segments))
     if news:
         for responses, tool_calls, unpriced_models in job.counts.values():
             news.responses += responses
@@ -92,8 +93,8 @@ class _Job:
                 self._merge([segment])
 
     def _own_segments(self) -> list[Segment]:
-        """Spending leaves the whole segments that it builds on as they are."""
-        return [segment for segment in self.segments if segment.is_whole == self._cache.is_whole]
+        """The spending cache leaves the segments of the full cache as they are."""
+        return [segment for segment in self.segments if segment.has_every_table == self._cache.has_every_table]
 
     def _round(self, files: dict[int, Member]) -> int:
         """Returns the size of all the files that had to be resolved."""
@@ -117,7 +118,7 @@ class _Job:
         for table in [table for table, part in parts.items() if not part.rows] if self._own_segments() else ():
             disk.delete(draft / f"{table}.parquet")
             del parts[table]
-        self._add(draft, Segment(name, parts, size, is_whole=self._cache.is_whole))
+        self._add(draft, Segment(name, parts, size, self._cache.has_every_table))
         return size
 
     def _supersede_relatives(self, *, has_links: bool) -> list[Member]:
@@ -154,7 +155,7 @@ class _Job:
         draft = self._new_draft()
         query = "select * exclude (segment) from cached.{}"
         parts = {table: write_part(self._resolver.connection, draft, table, query.format(table)) for table in tables}
-        self._add(draft, Segment(self._cache.next_name(), parts, size, is_whole=self._cache.is_whole))
+        self._add(draft, Segment(self._cache.next_name(), parts, size, self._cache.has_every_table))
         self.segments = [segment for segment in self.segments if segment not in segments]
 
     def _new_draft(self) -> Path:

@@ -16,7 +16,8 @@ from ccetl.model.query.view_graph import ViewGraph
 from ccetl.model.resolve.families import Member, bytes_in
 from ccetl.model.resolve.steps import run_steps
 from ccetl.store.cache import Cache, Segment
-from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, PartSize, cover_of
+from ccetl.store.generation import SCHEMA_BATCH, TABLES, Batch, Generation, cover_of
+from ccetl.store.markers import PartSize
 
 Plan = dict[str, list[str]]  # The steps in order, each with the tables in memory that it reads.
 LINKS = "resolved.links"
@@ -91,7 +92,7 @@ class Resolver:
 
     def resolve(self, draft: Path) -> dict[str, PartSize]:
         """Run the other steps, and write each cached table. A table is dropped once no later step reads it."""
-        wanted = self.plan if self._cache.is_whole else self._up_to(SPENDING)
+        wanted = self.plan if self._cache.has_every_table else self._up_to(SPENDING)
         steps = {name: reads for name, reads in wanted.items() if name not in self._linking}
         steps[LINKS] = []
         for name, reads in steps.items():
@@ -100,7 +101,7 @@ class Resolver:
         parts = {}
 
         def run(cursor: duckdb.DuckDBPyConnection, name: str) -> None:
-            table = "spending" if name == SPENDING and not self._cache.is_whole else name.partition(".")[2]
+            table = "spending" if name == SPENDING and not self._cache.has_every_table else name.partition(".")[2]
             if name == SPENDING and not table:
                 _create(cursor, "view", name, self._steps[name].sql)  # It is wide, and has one reader.
                 return

@@ -112,8 +112,8 @@ def _settle(
     open_database: Opener,
 ) -> Record:
     """The record of this export. It names the earlier views too, since their files are still there."""
-    state, pseudonyms = warehouse.state(), Pseudonyms.of(warehouse)
-    whereabouts = f"{state.source or socket.gethostname()} {warehouse.root}"
+    facts, pseudonyms = warehouse.facts(), Pseudonyms.of(warehouse)
+    whereabouts = f"{facts.default_label or socket.gethostname()} {warehouse.root}"
     origin = fingerprint(pseudonyms.key + whereabouts)
     settings = asked or (earlier.settings if earlier else Settings())
     plain = settings.filters if asked else _original(settings.filters, pseudonyms, open_database)
@@ -121,7 +121,7 @@ def _settle(
     if earlier is None:
         return Record(origin, f"ccetl-{fingerprint(f'{origin} {settings.label} {settings.filters}')}.parquet", settings)
     # A warehouse that has moved still lists its exports. ccetl 0.2 used no key.
-    if earlier.origin not in (origin, fingerprint(whereabouts)) and str(place) not in state.exports:
+    if earlier.origin not in (origin, fingerprint(whereabouts)) and str(place) not in facts.exports:
         raise CcetlError(f"{place} holds another warehouse's export. Give each its own folder, side by side.")
     if earlier.settings.filters not in (settings.filters, plain.pseudonymised(Pseudonyms())):
         before = _original(earlier.settings.filters, pseudonyms, open_database)
