@@ -17,6 +17,7 @@ import traceback
 from contextlib import contextmanager, suppress
 from functools import partial, wraps
 from pathlib import Path
+from random import Random
 
 import duckdb
 import pyarrow as pa
@@ -38,7 +39,7 @@ TOTALS = """
     from sessions
 """
 NAMES = ("desk", "laptop")
-HARMS = ("bit", "derived part", "marker", "metadata", "cache cut", "cache gone", "catalog", "state")
+HARMS = ("sector", "sector", "bit", "derived part", "marker", "metadata", "cache cut", "cache gone", "catalog", "state")
 WRITERS = ("question", "sync", "forget", "mask", "merge", "rebuild")
 
 warehouses = st.sampled_from(("desk", *NAMES))
@@ -265,6 +266,7 @@ class Machine(RuleBasedStateMachine):
         if name in self.interrupted:
             self._sync(name)
         pattern, remedy = {
+            "sector": ("**/*", "rebuild"),
             "bit": ("gen-*/data/events/*.parquet", "rebuild"),
             "derived part": ("gen-*/data/calls/*.parquet", "rebuild"),
             "marker": ("gen-*/commits/*", "rebuild"),
@@ -280,6 +282,10 @@ class Machine(RuleBasedStateMachine):
         data = bytearray(path.read_bytes())
         if harm in ("bit", "marker"):
             data[at // 8 % len(data)] ^= 1 << at % 8
+            path.write_bytes(data)
+        elif harm == "sector":
+            start = at % len(data)
+            data[start : start + 4096] = (bytes(4096) if at % 2 else Random(at).randbytes(4096))[: len(data) - start]
             path.write_bytes(data)
         elif harm in ("cache gone", "derived part"):
             path.unlink()
