@@ -1,4 +1,4 @@
-"""Damages a warehouse of some logs at random, and counts what a rebuild loses: `make flips LOGS=DIR`."""
+"""Damages a warehouse of some logs at random, and counts the files that are lost: `make flips LOGS=DIR`."""
 
 import argparse
 import random
@@ -7,44 +7,59 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from ccetl.archive.leftovers import LeftoverCopy
-from ccetl.archive.recovery import assemble
+from ccetl.archive.structure import structural_damage
+from ccetl.jobs.rebuild import rebuild
 from ccetl.jobs.sync import sync
+from ccetl.jobs.writing import writing
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.metadata import Forgotten
 
 
-def files_lost(warehouse, empty, part):
-    """Of the files in that part, those that a rebuild's assembly cannot make whole."""
-    generation = warehouse.generation()
-    batch = next(batch for batch in generation.live_batches() if batch.name == part.stem)
-    copy = LeftoverCopy(generation.root)
-    in_it = {file.file_id for file in generation.cursors_of(batch)}
-    copy.states = [file for file in generation.cursors().values() if file.file_id in in_it]
-    assembly = assemble(copy, [], empty, warehouse.scratch)
-    shutil.rmtree(assembly.folder)
-    return len(copy.states) - len(assembly.whole)
+def make_hole(warehouse, length, chance):
+    """Every other hole is in a file picked by its size, as a disk would. The rest give the small files their turn."""
+    files = [path for path in sorted(warehouse.root.rglob("*")) if path.is_file() and path.stat().st_size]
+    (path,) = chance.choices(files, [path.stat().st_size for path in files] if chance.random() < 0.5 else None)
+    data = bytearray(path.read_bytes())
+    start = max(chance.randrange(-length + 1, len(data)), 0)
+    hole = chance.choice([bytes(length), chance.randbytes(length)])[: len(data) - start]
+    data[start : start + len(hole)] = hole
+    path.write_bytes(data)
+
+
+def held(warehouse):
+    return {(file.path, file.size, file.checksum) for file in warehouse.generation().cursors().values()}
+
+
+def mend(warehouse, *, always_rebuilds):
+    """`rebuild` mends in place and then parses everything again, which changes nothing if every hash already agrees."""
+    with writing(warehouse, lambda remark: None, recovers=False) as writer:
+        writer.mend()
+    if always_rebuilds or next(structural_damage(warehouse.last_generation()), None):
+        rebuild(warehouse, lambda remark: None, accept_loss=True)
 
 
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("logs", type=Path)
-    parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--bits", type=int, default=1, help="How many neighbouring bits each run flips.")
+    parser.add_argument("--runs", type=int, default=300)
+    parser.add_argument("--bytes", type=int, default=4096, help="The length of a hole.")
+    parser.add_argument("--holes", type=int, default=1, help="How many holes each run makes.")
+    parser.add_argument(
+        "--rebuild", action="store_true", help="Rebuild in every run, and not only where damage is left."
+    )
     options, chance, losses = parser.parse_args(), random.Random(0), []
     with tempfile.TemporaryDirectory() as scratch:
-        logs, warehouse = shutil.copytree(options.logs, Path(scratch, "logs")), WarehouseFolder(Path(scratch, "w"))
-        files = sync(warehouse, [logs]).files
+        logs, sound = shutil.copytree(options.logs, Path(scratch, "logs")), WarehouseFolder(Path(scratch, "sound"))
+        sync(sound, [logs])
         shutil.rmtree(logs)
-        empty, parts = warehouse.draft_generation(Forgotten()), sorted(warehouse.root.glob("gen-*/data/events/*"))[1:]
-        for part in chance.choices(parts, [part.stat().st_size for part in parts], k=options.runs):
-            damaged = bytearray(sound := part.read_bytes())
-            first = chance.randrange(8 * len(sound) - options.bits)
-            for bit in range(first, first + options.bits):
-                damaged[bit // 8] ^= 1 << bit % 8
-            part.write_bytes(damaged)
-            losses.append(files_lost(warehouse, empty, part))
-            part.write_bytes(sound)
+        for _ in range(options.runs):
+            warehouse = WarehouseFolder(shutil.copytree(sound.root, Path(scratch, "damaged")))
+            for _ in range(options.holes):
+                make_hole(warehouse, options.bytes, chance)
+            mend(warehouse, always_rebuilds=options.rebuild)
+            losses.append(len(held(sound) - held(warehouse)))
+            shutil.rmtree(warehouse.root)
+        files = len(held(sound))
+    print(f"{sum(map(bool, losses))} of {options.runs} runs lost something.")
     print(f"Of {files} files, the median loss is {statistics.median(losses)}, and the worst {max(losses)}.")
 
 
