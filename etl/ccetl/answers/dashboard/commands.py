@@ -21,7 +21,8 @@ class Commands:
 
     def __init__(self, database: Database, names: Names, timezone: str | None) -> None:
         project, repository = (names.for_filter(it, getattr(database.scope, it)) for it in ("project", "repository"))
-        self.scope = replace(database.scope, project=project, repository=repository)
+        source = names.for_source(database.scope.source)
+        self.scope = replace(database.scope, project=project, repository=repository, source=source)
         self._ends = self.scope.since, self.scope.until
         self._names, self.zone = names, zone_named(database.timezone) or UTC
         root, self._exports = database.warehouse.root, names.location(database.exports)

@@ -61,6 +61,11 @@ class Names:
         namesakes = [place for place in known if shown in (place, PureWindowsPath(place).name)]
         return shown if shown == name or namesakes == [name] else self._pseudonyms.pseudonymised(name)
 
+    def for_source(self, label: str | None) -> str | None:
+        """A machine's label is shown as it is, unless it was given as a path."""
+        is_path = label is not None and label != PureWindowsPath(label).name
+        return self._pseudonyms.pseudonymised(label) if is_path and not self.with_text else label
+
     def of_rows(self, columns: list[str], rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         if self.with_text:
             return rows
@@ -82,6 +87,8 @@ class Names:
         return row | {"action": action, "evidence": None, "how": "The command below names which, and says how."}
 
     def _shown(self, kind: str, values: list[str]) -> Iterable[str | None]:
+        if kind == "source":
+            return map(self.for_source, values)
         if kind in _PLACES:
             return [self.place(kind, value) for value in values]
         return [None] * len(values) if kind == "key" else self._through(self._pseudonyms.shown(kind, "value"), values)

@@ -16,7 +16,8 @@ function sessionLeads(rows) {
 }
 
 const untitledNote = (rows) =>
-  rows.every((row) => !row.title) && note("Titles are left out, unless the page is written --with-text.");
+  rows.every((row) => !row.title) &&
+  note(`Titles are left out${document.getElementById("private") ? "" : ", unless the page is written --with-text"}.`);
 
 function sessionsCard(choice) {
   const rows = choice.rows("sessions");
