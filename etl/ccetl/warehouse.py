@@ -11,6 +11,7 @@ from ccetl.base.errors import CcetlError, UsageError, message_of
 from ccetl.jobs.loading import Summary
 from ccetl.jobs.status_line_costs import leave_costs
 from ccetl.jobs.sync import sync
+from ccetl.model.pricing.remarks import about_overrides, about_unpriced
 from ccetl.model.query.filters import Filters, require_utf8
 from ccetl.model.query.library import Views, all_views, own_views
 from ccetl.share.export import settings as saved
@@ -103,14 +104,14 @@ class Warehouse:
         has_changed = leave_costs(folder)
         for path, reason in loaded.not_logs.items():
             warn(f"Left out {path}, which is no log that ccetl reads: {reason}.")
-        if loaded.unpriced_models:
-            warn(f"No price for {', '.join(loaded.unpriced_models)}, so its cost is null. Add rows to {folder.prices}.")
+        for warning in about_unpriced(loaded.unpriced_models, folder.prices):
+            warn(warning)
         if has_changed and folder.prices.exists() and not loaded.errors:
             from ccetl.jobs.reading import open_database
             from ccetl.model.query.unused_prices import unused_prices
 
             with open_database(folder, {}, warn) as database:
-                for warning in unused_prices(database):
+                for warning in (*unused_prices(database), *about_overrides(folder.prices)):
                     warn(warning)
         summary = SyncSummary(**vars(loaded), export=exported)
         if summary.errors:

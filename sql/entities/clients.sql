@@ -9,6 +9,7 @@
 -- column has_cache_rules: Whether its calls follow Anthropic's rules for the cache, on which cache_misses rests.
 -- column has_advice: Whether the view advice covers its settings.
 -- column has_placeholder_counts: Whether its saved output has placeholders in place of the real output counts.
+-- column has_anonymous_captures: Whether its saved output has no times, and no id in common with the session's log.
 -- column saves_outputs: Whether it saves large tool results in files beside its logs.
 
 select
@@ -17,6 +18,7 @@ select
     has_cache_rules,
     has_advice,
     has_placeholder_counts,
+    has_anonymous_captures,
     saves_outputs
 from stored.clients
 order by client

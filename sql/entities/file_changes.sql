@@ -1,10 +1,12 @@
 -- Which files were changed, by how much, and at whose request?
 --
--- A row is an edit that succeeded. What a shell command or a person did to a file is in no log.
+-- A row is an edit that succeeded. What a shell command did to a file is logged only from Claude Code 2.1.269, in auto
+-- and bypass modes. What a person did is in no log.
 --
 -- grain: tool_call_id, path
 -- dated by: ts
--- exports: tool_name, session_id, project, agent_id, turn_id, tool_call_id, call_id, thread_id, client, source
+-- exports: tool_name, session_id, project, agent_id, turn_id, tool_call_id, call_id, thread_id, client, source,
+--   repository
 -- exports hashed: path
 -- column ts: When the tool was called. Null in older captures.
 -- column path: The file.
@@ -19,6 +21,8 @@
 -- column tool_call_id: The tool call. It joins to tool_calls, which has its input.
 -- column call_id: The model call that made that. It joins to usage.
 -- columns: thread_id, position, client, source
+-- column is_shell_edit: Whether the file changed while a shell command ran. Another program may have changed it then.
+-- columns: repository
 
 select
     changes.ts,
@@ -37,7 +41,10 @@ select
     changes.thread_id,
     changes.position,
     changes.client,
-    changes.source
+    changes.source,
+    changes.is_shell_edit,
+    repositories.repository
 from resolved.file_changes as changes
 left join resolved.turns as turns on changes.turn_id = turns.turn_id
+left join _repositories as repositories on changes.session_id = repositories.session_id
 order by changes.ts desc nulls last, changes.session_id asc, changes.position desc, changes.path asc

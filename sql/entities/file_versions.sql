@@ -1,8 +1,8 @@
 -- Which states of each file do the logs show?
 --
 -- `ccetl restore DIR --file PATH` writes one that is whole. Each edit gives a row. So does the file before an edit, or
--- one that was read whole, unless the row before it shows the same text. What a shell command or a person did to a
--- file shows only if the agent then read or edited it.
+-- one that was read whole, unless the row before it shows the same text. A shell edit that file_changes knows
+-- gives a row that is not whole. Any other change shows only if the agent then read or edited the file.
 --
 -- grain: tool_call_id, path, state
 -- dated by: ts

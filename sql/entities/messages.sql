@@ -12,15 +12,15 @@
 -- column message_id: The API's id for a response, else the record's uuid.
 -- column role: user or assistant.
 -- column kind: response or synthetic (the client speaking as the model). On the user's side: prompt, slash_command and
---   shell_command from people; tool_result, command_output, notification, interrupt, compact_summary and meta from the
---   client; agent_prompt and agent_message from other agents.
+--   shell_command from people; tool_result, command_output, notification, interrupt, compact_summary, timer and meta
+--   from the client; agent_prompt and agent_message from other agents.
 -- column git_branch: The branch that was checked out.
 -- column text: Its text blocks, without thinking or tool results. Null if it has none.
 -- columns: thread_id
 -- column turn_id: The turn. It joins to turns. Null before the first prompt of a session that made no call there.
 -- column call_id: The model call, for a response. It joins to usage.
 -- columns: client, position
--- column command: The name of a slash command, without the slash.
+-- column command: The name of a slash command, without the slash, or of a skill that the person named with `$`.
 -- columns: repository
 
 -- Since it is grouped by the join's keys, DuckDB leaves this out of a query that does not ask for the text.

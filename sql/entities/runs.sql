@@ -22,6 +22,8 @@
 -- column running_cost_usd: That running total, which can carry over resumes and forks.
 -- column result: The final answer.
 -- columns: thread_id, client, repository
+-- column may_include_parent: True for a thread's first run where only `codex exec --json` output is loaded. If the
+--   thread is a fork, which that output does not say, its tokens include its parent's.
 
 select
     runs.file_id,
@@ -43,7 +45,8 @@ select
     runs.result,
     runs.thread_id,
     runs.client,
-    repositories.repository
+    repositories.repository,
+    runs.may_include_parent
 from resolved.runs as runs
 left join _repositories as repositories on runs.session_id = repositories.session_id
 order by runs.ts, runs.session_id, runs.position

@@ -10,7 +10,7 @@
 -- column byte_offset: Where the prompt's line starts.
 -- columns: source, project, session_id
 -- column turn_number: From 1. Turn 0 holds the calls that no loaded prompt set off, as in a capture or a warm-up.
--- column kind: prompt, slash_command or shell_command. Null for turn 0.
+-- column kind: prompt, slash_command, shell_command, or timer (a scheduled task or heartbeat). Null for turn 0.
 -- column title: The start of the prompt.
 -- column started_at: When the prompt was sent.
 -- column ended_at: When its last call was made.
@@ -29,6 +29,7 @@
 -- columns: client, repository, lower_bound_calls
 -- column active_ms: Its part of the session's active_ms, with the wait for the next prompt. Null if it has none.
 -- columns: model_ms, tools_ms, person_ms
+-- column is_undone: Whether the person rewound it or rolled it back. Its calls were billed all the same.
 
 with totals as (
     select
@@ -83,7 +84,8 @@ select
     times.active_ms,
     times.model_ms,
     times.tools_ms,
-    times.person_ms
+    times.person_ms,
+    turns.is_undone
 from resolved.turns as turns
 left join totals on turns.turn_id = totals.turn_id
 left join tools on turns.turn_id = tools.turn_id

@@ -60,6 +60,9 @@
 -- column has_impossible_count: Whether a line gave a count that is negative, absurdly large or no number. It reads
 --   as 0.
 -- column region: us, regional or government, where that has a price of its own. Otherwise null.
+-- column may_include_parent: True for a thread's first run where only `codex exec --json` output is loaded. If the
+--   thread is a fork, which that output does not say, its tokens include its parent's.
+-- column request_change: How its system prompt and tools differ from the previous response's. See cache_misses.
 
 select
     calls.file_id,
@@ -121,6 +124,8 @@ select
     calls.cache_event,
     calls.is_list_price,
     calls.has_impossible_count,
-    calls.region
+    calls.region,
+    calls.may_include_parent,
+    calls.request_change
 from _priced_calls as calls
 left join _repositories as repositories on calls.session_id = repositories.session_id

@@ -11,6 +11,7 @@ from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.archive.structure import left_out
 from ccetl.base.errors import UsageError, message_of
 from ccetl.base.host.paths import native, real_path
+from ccetl.formats.fields import record_in
 from ccetl.formats.registry import client_named
 from ccetl.model.query.ids import known_session
 from ccetl.store.cursor import Cursor
@@ -34,7 +35,7 @@ def restore(
     files = list(stored.cursors.values())
     if session is not None:
         session_id = known_session(session, (file.session_id for file in files))
-        files = [file for file in files if file.session_id == session_id]
+        files = _with_earlier_logs([file for file in files if file.session_id == session_id], stored)
     result = Restored(earlier_versions=0 if all_versions else sum(not file.is_current for file in files))
     targets = _targets([file for file in files if file.is_current or all_versions], stored.cursors.values())
     folder = _made(folder, warehouse)
@@ -59,6 +60,21 @@ def restore_text(warehouse: WarehouseFolder, folder: Path, name: str, text: str)
         Path(drafts, "text").write_bytes(text.encode())
         _put_in_place(Path(drafts, "text"), folder, name, result)
     return result
+
+
+def _with_earlier_logs(files: list[Cursor], stored: StoredBytes) -> list[Cursor]:
+    """A fork may hold only a pointer to its history, and that history may start with a pointer too."""
+    found, waiting = {file.file_id: file for file in files}, [file.file_id for file in files if file.is_log]
+    while waiting:
+        starts = [(file, data) for file, offset, data in stored.chunks(waiting) if offset == 0]
+        waiting = []
+        for file, data in starts:
+            first_record = record_in(data.partition(b"\n")[0].decode("utf-8-sig", "replace"))
+            for earlier in client_named(file.client).earlier_logs(first_record, stored.cursors.values()):
+                if earlier.file_id not in found:
+                    found[earlier.file_id] = earlier
+                    waiting.append(earlier.file_id)
+    return list(found.values())
 
 
 def _made(folder: Path, warehouse: WarehouseFolder) -> Path:

@@ -3,11 +3,12 @@
 Every sync imports each subclass, so a subclass imports its parser only when it has bytes to parse.
 """
 
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum, auto
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from ccetl.formats.fields import Record
 from ccetl.formats.file_states import FileStates
@@ -35,6 +36,7 @@ class Abilities(NamedTuple):
     has_cache_rules: bool = False
     has_advice: bool = False
     has_placeholder_counts: bool = False
+    has_anonymous_captures: bool = False
     saves_outputs: bool = False
 
 
@@ -69,6 +71,16 @@ class StoredFile(Protocol):
     def is_captured(self) -> bool: ...
 
 
+File = TypeVar("File", bound=StoredFile)
+
+
+def places_named_by(variable: str) -> list[Path]:
+    """A client takes one path, which may hold a comma. Other tools have taught people to write a list."""
+    setting = os.environ.get(variable, "")
+    names = [setting] if os.path.isdir(os.path.expanduser(setting)) else [name.strip() for name in setting.split(",")]
+    return [Path(os.path.expanduser(name)) for name in names if name]
+
+
 class Client(ABC):
     """A program that writes logs. Paths given as text are absolute, with forward slashes."""
 
@@ -88,7 +100,7 @@ class Client(ABC):
 
     def configured_places(self) -> list[Path]:
         """Those that its environment variable names, which a scheduler does not pass on."""
-        return []
+        return places_named_by(self.folder_variable)
 
     def default_places(self) -> list[Path]:
         return []
@@ -148,6 +160,10 @@ class Client(ABC):
 
     def is_subagent_file(self, file: StoredFile) -> bool:
         return False
+
+    def earlier_logs(self, first_record: Record, files: Iterable[File]) -> list[File]:
+        """Those of `files` that hold the history which a log goes on from. The client needs them to resume it."""
+        return []
 
     def companions(self, file: StoredFile) -> tuple[str, ...]:
         """The paths of files that belong to a log and name no session."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _LISTED_ID = re.compile(
     r"""(?:.*/)? (?:[a-z-]+\.)* (?:databricks-)?  # An ARN's or router's path; Bedrock's region and vendor.
-        (?P<name> (?:claude-|gpt-\d|codex-) .*? )
+        (?P<name> (?:claude-|gpt-\d|codex-|o\d\b) .*? )
         (?:-0)? (?:-\d{8}|-\d{4}-\d\d-\d\d)? (?:-v\d+(?::\d+)?(?::\d+k)?|-\d:\d)?
         (?:[-:]thinking|:beta)?                   # A gateway's variants, at the same price.
         (?:@.*)? (?:\[\w+\])?""",

@@ -117,6 +117,7 @@ class CallLine(NamedTuple):
     # Where the counts add up several passes over the prompt: all prompts but the largest, and all reads but the first.
     other_pass_tokens: int = 0
     later_read_tokens: int = 0
+    shape_key: int | None = None  # The `request_shape` note of the system prompt and tools that it was sent with.
 
 
 class UserLine(NamedTuple):
@@ -136,7 +137,8 @@ class UserLine(NamedTuple):
     content_shape: str | None
     is_blank: bool
     title: Text  # One line to know a prompt or command by.
-    command: str | None  # A slash command's name.
+    command: str | None  # The name of a slash command, or of a skill that the person named.
+    ordinal: int | None = None  # The client's number for its place in the history. A rewind reuses numbers.
 
 
 class TextBlock(NamedTuple):
@@ -172,6 +174,7 @@ class ToolUse(NamedTuple):
     tool_action: str | None
     target: Text
     output_bytes: Size = 0  # Of `input`.
+    is_scripted: bool = False  # A script of the model's made the call, so it is no block of the response.
 
 
 class ToolResult(NamedTuple):
@@ -189,6 +192,7 @@ class ToolResult(NamedTuple):
     denied_by: str | None = None  # person, rule, hook or classifier.
     run_ts: Timestamp = None  # With `run_ms`, when the tool itself ran, where the client timed it.
     run_ms: int | None = None
+    was_person_asked: bool | None = None  # Whether a person was asked for permission, where the log says.
 
 
 class AgentEvent(NamedTuple):
@@ -229,6 +233,9 @@ class Note(NamedTuple):
     cost_state     cost_usd
     run            a capture's result: its counts, costs and text. With is_running_total, the counts are its thread's
                    so far, and so are those of the call on the same line.
+    starting_total the four counts at which a fork's running total began
+    rollback       from_ordinal: the prompts from that one on were taken back
+    request_shape  shape_key, and items as in context, each also with part, text_key and is_deferred
     compaction     trigger, tokens_before, tokens_after, duration_ms
     cache_event    event (resume, microcompaction, editor_context): it can change the start of the next prompt
     api_error      is_retry, status, wait_ms
@@ -236,13 +243,13 @@ class Note(NamedTuple):
     hook           event, name, command, duration_ms, outcome, batch_id, is_summary
     turn_duration  duration_ms
     rate_limit     limit_name, used_share, resets_at (Unix seconds), is_reached
-    file_change    tool_use_id, path, lines_added, lines_removed, is_new, is_deleted, and before_key and
-                   after_key where the line, or the one at text_offset, shows the whole file
+    file_change    tool_use_id, path, lines_added, lines_removed, is_new, is_deleted, is_shell_edit, and before_key
+                   and after_key where the line, or the one at text_offset, shows the whole file
     file_read      tool_use_id, path and after_key, of a file that was read whole
     git            tool_use_id, operation (commit, push, branch, pull_request), action, sha, branch, number, url
     context        change (add, remove, or list for a whole listing), part, and items: each has kind (skill, mcp_server,
-                   agent, memory, hook, tool), name and chars, and can have tool and label. A part is a listing,
-                   instructions, content, a deferred tool_name, or a tool_definition that was loaded.
+                   agent, memory, hook, tool, system_prompt), name and chars, and can have tool and label. A part is a
+                   listing, instructions, content, a deferred tool_name, or a tool_definition.
     """
 
     file_id: int

@@ -40,6 +40,15 @@ unused as (
             and sources.name
             in ('general-purpose', 'Explore', 'Plan', 'claude', 'claude-code-guide', 'statusline-setup')
         )
+        and not (
+            kind = 'tool'
+            and (
+                sources.name in ('Bash', 'PowerShell', 'Read', 'Edit', 'Write', 'ToolSearch', 'ExitPlanMode')
+                or sources.name in ('StructuredOutput', 'SubagentHandback')
+                -- A deferred tool that was never loaded costs only its name.
+                or estimated_tokens < 50
+            )
+        )
 ),
 
 lists as (
@@ -73,6 +82,11 @@ remedies (kind, setting, verb, noun, how, entry, trade_off) as (
     (
         'agent', 'permissions.deny', 'Deny', 'agent type', 'In settings.json, add to "deny" under "permissions": {}',
         '{}', 'The model can no longer hand work to them.'
+    ),
+    (
+        'tool', 'permissions.deny', 'Deny', 'built-in tool',
+        'In settings.json, add to "deny" under "permissions": {}', '{}',
+        'A rule with a bare name takes the tool out of the context, so the model no longer knows of it.'
     )
 )
 
@@ -103,14 +117,20 @@ inner join remedies on lists.kind = remedies.kind
 union all
 select
     kind as topic,
-    case kind when 'memory' then 'claudeMdExcludes' else 'hooks' end as setting,
+    case
+        when kind = 'hook' then 'hooks'
+        when regexp_matches(name, '[/\\]memory[/\\]MEMORY\.md$') then 'autoMemoryEnabled'
+        else 'claudeMdExcludes'
+    end as setting,
     name as value,
     estimated_cost_usd as saving_usd,
     'estimated' as basis,
     true as is_bound,
     format(case kind when 'memory' then 'Shorten {}' else 'Have the {} hooks print less' end, name) as action,
-    case kind
-        when 'memory' then format('Edit it, or in settings.json: "claudeMdExcludes": [{}]', to_json(name)::varchar)
+    case setting
+        when 'claudeMdExcludes'
+            then format('Edit it, or in settings.json: "claudeMdExcludes": [{}]', to_json(name)::varchar)
+        when 'autoMemoryEnabled' then 'Edit it with /memory, or in settings.json: "autoMemoryEnabled": false'
         else '/hooks lists them, and where each is set.'
     end as how,
     format('It put up to {:,} tokens at a time into {:,} sessions.', estimated_tokens, sessions) as evidence,

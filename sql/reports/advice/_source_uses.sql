@@ -1,4 +1,4 @@
--- How often Claude Code used each skill, MCP server and agent type.
+-- How often Claude Code used each skill, MCP server, agent type and built-in tool.
 --
 -- grain: kind, name
 
@@ -29,6 +29,14 @@ with uses as (
         count(*) as uses
     from threads
     where client in (select clients.client from clients where clients.has_advice) and agent_type is not null
+    group by name
+    union all
+    select
+        'tool' as kind,
+        tool_name as name,
+        count(*) as uses
+    from tool_calls
+    where client in (select clients.client from clients where clients.has_advice) and mcp_server is null
     group by name
 )
 

@@ -6,8 +6,8 @@
 --
 -- grain: topic, action
 -- exports: topic, setting, basis
--- column topic: cache_lifetime, compaction, unused_skills, unused_plugins, unused_mcp_servers, unused_agents, memory,
---   hook, subagent_model, subagent_calls, tool_results or repeated_reads.
+-- column topic: cache_lifetime, compaction, unused_skills, unused_plugins, unused_mcp_servers, unused_agents,
+--   unused_tools, memory, hook, subagent_model, subagent_calls, tool_results or repeated_reads.
 -- column setting: What Claude Code calls the setting.
 -- column value: What to set it to, or the names that it applies to.
 -- column saving_usd: What it would have saved over the period.

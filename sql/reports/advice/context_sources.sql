@@ -1,16 +1,16 @@
 -- What is loaded into the context, what does carrying it cost, and is it ever used?
 --
 -- This is an estimate, on the low side. It takes four characters as a token, at the price that each call of the period
--- paid for what it carried. A deferred tool costs only its name until it is loaded. See context_loads for what no log
--- shows. Only Claude Code is here.
+-- paid for what it carried. A deferred tool costs only its name until it is loaded. See context_loads for what older
+-- logs do not show. Only Claude Code is here.
 --
 -- grain: kind, name
 -- exports: kind
--- column kind: skill, mcp_server, agent, memory or hook.
+-- column kind: system_prompt, tool (a built-in one), mcp_server, skill, agent, memory or hook.
 -- column name: Its name, or the memory file's path.
 -- column sessions: Sessions that carried it.
--- column uses: Times that the skill was started or its file read, the server's tools called, or the agent type spawned.
---   Null for memory and hooks, whose use no log shows.
+-- column uses: Times that the skill was started or its file read, the tool or the server's tools called, or the agent
+--   type spawned. Null for the system prompt, memory and hooks, whose use no log shows.
 -- column estimated_cost_usd: What the priced calls paid for it. Null if none has a price, or its size is not logged.
 -- column estimated_tokens: The most that it added to a context at once.
 -- column label: The server as /mcp shows it, where a log says.
@@ -43,7 +43,8 @@ spans as (
     select
         ends.*,
         at_end.priced_calls - coalesce(at_start.priced_calls, 0) as priced_calls,
-        at_end.rates - coalesce(at_start.rates, 0) + coalesce(opening.first_extra, 0) as rates
+        at_end.rates - coalesce(at_start.rates, 0) as rates,
+        coalesce(opening.first_extra, 0) as first_extra
     from ends
     asof inner join running as at_end
         on ends.thread_id = at_end.thread_id and ends.last_call_number >= at_end.call_number
@@ -61,7 +62,9 @@ carried as (
         case when loads.kind in ('skill', 'agent') then nullif(regexp_extract(loads.name, '^([^:]+):', 1), '') end
             as plugin,
         count(distinct loads.session_id) as sessions,
-        sum(loads.chars / 4 * spans.rates) filter (where spans.priced_calls > 0) as estimated_cost_usd,
+        -- A message is written to the cache by its first call. The prefix is mostly there already.
+        sum(loads.chars / 4 * (spans.rates + case when loads.is_in_prefix then 0 else spans.first_extra end))
+        filter (where spans.priced_calls > 0) as estimated_cost_usd,
         ceil(max(loads.chars) / 4)::bigint as estimated_tokens,
         min(loads.label) as label,
         max(loads.ts) as last_ts
@@ -93,7 +96,8 @@ select
     carried.name,
     carried.sessions,
     case
-        when carried.kind not in ('memory', 'hook') then coalesce(by_name.uses, 0) + coalesce(by_short_name.uses, 0)
+        when carried.kind not in ('system_prompt', 'memory', 'hook')
+            then coalesce(by_name.uses, 0) + coalesce(by_short_name.uses, 0)
     end as uses,
     carried.estimated_cost_usd,
     carried.estimated_tokens,

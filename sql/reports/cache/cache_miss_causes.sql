@@ -67,11 +67,11 @@ with causes (cause, meaning, remedy) as (
         'Nothing that is known to help.'
     ),
     (
-        'tools_changed', 'The API says that the list of tools changed.',
+        'tools_changed', 'The list of tools changed. cache_misses says how, where the log shows it.',
         'Connect MCP servers and plugins before a session starts.'
     ),
     (
-        'system_changed', 'The API says that the system prompt changed.',
+        'system_changed', 'The system prompt changed.',
         'Change settings between sessions.'
     ),
     (

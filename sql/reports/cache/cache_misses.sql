@@ -7,9 +7,10 @@
 --
 -- The cause is the API's own where it gave one, such as tools_changed, system_changed or messages_changed. Otherwise
 -- it is the first that fits of model_changed, compaction, expiry (a gap longer than the 5 minutes or the hour that the
--- thread last wrote for), client_upgrade, minor (under 2,000 tokens), effort_changed, speed_changed, microcompaction,
--- tools_loaded, resume, interrupt, api_error, editor_context, notification and unknown. cache_miss_causes says what
--- each means, and cache_miss_evidence how often a miss follows it.
+-- thread last wrote for), client_upgrade, tools_changed and system_changed (where the log shows both requests), minor
+-- (under 2,000 tokens), effort_changed, speed_changed, microcompaction, tools_loaded, resume, interrupt, api_error,
+-- editor_context, notification and unknown. cache_miss_causes says what each means,
+-- and cache_miss_evidence how often a miss follows it.
 --
 -- These are Anthropic's rules, so only the clients with has_cache_rules are here.
 --
@@ -26,6 +27,8 @@
 -- column file_id: The file that the call was read from. With byte_offset, it joins to usage and events.
 -- columns: byte_offset
 -- column call_id: The model call. It joins to usage.
+-- column changed: The tools that came, went or changed since the request before, and whether the system prompt did.
+--   Null if none did, or if no log says, as before Claude Code 2.1.305.
 
 select
     ts,
@@ -43,7 +46,8 @@ select
     message_id,
     file_id,
     byte_offset,
-    call_id
+    call_id,
+    request_change as changed
 from usage
 where rewritten_tokens > 0
 order by ts, session_id, position

@@ -31,6 +31,10 @@ with checks (check_order, topic, finding, is_serious, advice) as (
     (
         9, 'dangling_parents', 'Records whose parentUuid is in no log', false,
         'No total depends on it: ccetl orders records by their place in the file.'
+    ),
+    (
+        12, 'possible_forks', 'Codex threads that are known only from saved output', false,
+        'The first run of a fork includes its parent''s tokens. Load the rollouts too, or see may_include_parent.'
     )
 ),
 
@@ -68,6 +72,13 @@ findings (topic, name, amount) as (
         count(*)
     from tool_calls
     where outcome = 'no_result'
+    union all
+    select
+        'possible_forks',
+        null,
+        count(*)
+    from runs
+    where may_include_parent
 )
 
 select

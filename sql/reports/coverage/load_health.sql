@@ -15,6 +15,9 @@ with calls as (
     select
         unnest(_totals(usage)),
         list_distinct(list(case when cost_usd is null then coalesce(model, '(no model)') end)) as unpriced_models,
+        -- These models can be used only on a subscription.
+        bool_and(regexp_matches(coalesce(model, ''), 'codex-auto-review|-spark\b')) filter (where cost_usd is null)
+            as are_unpublished,
         count(*) filter (where has_impossible_count) as impossible_counts
     from usage
 ),
@@ -22,8 +25,11 @@ with calls as (
 checks (check_order, topic, finding, is_serious, advice, amount, names) as (
     values
     (
-        4, 'unpriced_calls', 'Calls to a model with no price', true,
-        'Costs leave them out. Add the model to prices.csv in the warehouse.',
+        4, 'unpriced_calls', 'Calls to a model with no price', (select are_unpublished is not true from calls),
+        case
+            when (select are_unpublished from calls) then 'Costs leave them out. OpenAI has no published price for it.'
+            else 'Costs leave them out. Add the model to prices.csv in the warehouse.'
+        end,
         (select unpriced_calls from calls), (select unpriced_models from calls)
     ),
     (

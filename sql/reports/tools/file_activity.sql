@@ -1,6 +1,6 @@
 -- Which files are read and edited most?
 --
--- It counts the calls of the file tools that succeeded. What a shell command did to a file is not known.
+-- It counts the calls of the file tools that succeeded. For what shell commands did, see file_changes.
 --
 -- grain: path
 -- column path: The file, as the model named it.

@@ -1,6 +1,7 @@
 -- Which skills and slash commands are used, and by whom?
 --
--- A person starts either by typing its name after a slash, and the model by the Skill or SlashCommand tool.
+-- A person starts either by typing its name after a slash, or in Codex after a `$`. The model starts one by the Skill
+-- or SlashCommand tool.
 --
 -- grain: name
 -- column name: Its name, without the slash.
@@ -17,7 +18,7 @@ with invocations as (
         true as is_typed,
         command as invocation
     from messages
-    where kind = 'slash_command' and agent_id is null
+    where command is not null and agent_id is null
     union all
     select
         session_id,

@@ -2,8 +2,8 @@
 --
 -- The parts add up to the sessions' active_ms, and a filter picks whole turns. Where several things go on at once,
 -- the time counts once: for a question that awaits its answer, else for a tool that is running, else for the model. A
--- subagent's time is that of its own model and tools. A wait for permission is the person's where they refused, or
--- where the client timed the tool itself. Otherwise no log tells it from the tool's run.
+-- subagent's time is that of its own model and tools. A wait for permission is the person's where they refused, and
+-- where tool_calls has its wait_ms. Otherwise no log tells it from the tool's run.
 --
 -- grain: activity
 -- exports: activity

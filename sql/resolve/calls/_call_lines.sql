@@ -22,6 +22,7 @@ select
     threads.is_capture and clients.has_placeholder_counts is true as is_placeholder,
     threads.position + lines.byte_offset as position,
     cuts.file_id is not null as is_cut,
+    earlier.may_include_parent is true as may_include_parent,
     lines.input_tokens + lines.output_tokens + lines.cache_read_tokens
     + lines.cache_write_5m_tokens + lines.cache_write_1h_tokens as total_tokens
 from stored.calls as lines

@@ -35,7 +35,10 @@ select
     case
         when rewritten_tokens = 0 then null
         when api_cause is not null then api_cause
-        when cache_event in ('model_changed', 'compaction', 'expiry', 'client_upgrade') then cache_event
+        when
+            cache_event
+            in ('model_changed', 'compaction', 'expiry', 'client_upgrade', 'tools_changed', 'system_changed')
+            then cache_event
         -- A few hundred tokens are rewritten after all sorts of things, so no event is blamed for them.
         when rewritten_tokens < 2000 then 'minor'
         else coalesce(cache_event, 'unknown')

@@ -17,6 +17,7 @@ with timeline as (
         effort,
         is_fast,
         cache_miss_reason,
+        shape_key,
         context_tokens,
         -- A later pass over the prompt reads what the first one found or wrote.
         cache_read_tokens - later_read_tokens as cache_read_tokens,
@@ -53,6 +54,7 @@ select
     lag(canonical_model) over thread as previous_model,
     lag(version) over thread as previous_version,
     lag(effort) over thread as previous_effort,
+    case when is_step then lag(shape_key) over thread end as previous_shape_key,
     lag(is_fast) over thread as was_fast,
     -- The end of the prompt lives as long as the thread's latest write asked for.
     last_value(case

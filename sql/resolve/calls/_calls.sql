@@ -21,8 +21,8 @@ calls as (
         min(position) as first_position,
         arg_min(thread_key, position) as thread_key,
         arg_min(byte_offset, position) as byte_offset,
-        arg_min(step_offset, position) as step_offset,
-        -- A client may say only afterwards that a call wrote a compaction.
+        -- A client may say only afterwards that a call wrote a compaction, and which turn that was for.
+        arg_min(step_offset, (call_type != 'compaction', position)) as step_offset,
         arg_min(call_type, (call_type != 'compaction', position)) as call_type,
         arg_min(ts, position) as ts,
         arg_min(message_id, position) as message_id,
@@ -30,7 +30,7 @@ calls as (
         any_value(distinction) as distinction,
         arg_min(git_branch, position) as git_branch,
         arg_min(version, position) as version,
-        arg_min(columns(['cache_miss_reason', 'effort']), position),
+        arg_min(columns(['cache_miss_reason', 'effort', 'shape_key']), position),
         arg_min(skill, position) as attributed_skill,
         arg_min(mcp_server, position) as attributed_mcp_server,
         arg_min(plugin, position) as attributed_plugin,
@@ -39,6 +39,7 @@ calls as (
         arg_max(canonical_model, weight) as canonical_model,
         arg_max(region, weight) as region,
         bool_or(is_fast) as is_fast,
+        bool_or(may_include_parent) as may_include_parent,
         arg_max(input_tokens, weight) as input_tokens,
         arg_max(output_tokens, weight) as output_tokens,
         arg_max(cache_read_tokens, weight) as cache_read_tokens,

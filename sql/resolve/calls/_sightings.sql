@@ -14,3 +14,4 @@ select
     byte_offset,
     tool_key
 from _use_lines
+where thread_key in (select _threads.thread_key from _threads)

@@ -13,7 +13,9 @@ with linked as (
 )
 
 select
-    calls.* exclude (call_key, thread_key, step_offset, position, place, cache_miss_reason, later_read_tokens),
+    calls.* exclude (
+        call_key, thread_key, step_offset, position, place, cache_miss_reason, later_read_tokens, shape_key
+    ),
     greatest(estimates.tokens - calls.output_tokens, 0) as unlogged_output_tokens,
     calls.place + calls.byte_offset as position,
     turns.turn_id,
@@ -23,6 +25,7 @@ select
     steps.compactions_before,
     steps.is_after_compaction,
     steps.gap_ms,
+    steps.request_change,
     case when clients.has_cache_rules then steps.lifetime_ms::bigint end as cache_lifetime_ms,
     case when clients.has_cache_rules then steps.rewritten_tokens else 0 end as rewritten_tokens,
     case when clients.has_cache_rules then steps.cause end as cache_miss_cause,

@@ -18,6 +18,7 @@ results as (
         notes.*,
         totals.running_cost_usd,
         totals.earlier_cost_usd,
+        earlier.may_include_parent is true as may_include_parent,
         (notes.detail ->> 'input_tokens')::bigint - coalesce(earlier.input_tokens, 0) as input_tokens,
         (notes.detail ->> 'output_tokens')::bigint - coalesce(earlier.output_tokens, 0) as output_tokens,
         (notes.detail ->> 'cache_read_tokens')::bigint - coalesce(earlier.cache_read_tokens, 0) as cache_read_tokens,
@@ -53,5 +54,6 @@ select
         running_cost_usd - case when earlier_cost_usd <= running_cost_usd then earlier_cost_usd else 0 end
     ) as cost_usd,
     running_cost_usd,
+    may_include_parent,
     detail ->> 'result' as result
 from results

@@ -13,6 +13,12 @@ with queued as (
     where subtype = 'queued_command'
 ),
 
+teammates as (
+    select distinct session_id
+    from _threads
+    where agent_id is null and teammate_name is not null and session_id is not null
+),
+
 messages as (
     select
         hash(session_id) as session_key,
@@ -24,6 +30,9 @@ messages as (
         min(case
             when kind in ('prompt', 'slash_command', 'shell_command')
                 then case when queued.file_id is null then 'person' end
+            -- Nobody works until a timer fires, or while a teammate with a session of its own waits for a message.
+            when kind = 'timer' or (kind = 'agent_message' and session_id in (select teammates.* from teammates))
+                then 'idle'
             when kind in ('response', 'synthetic', 'compact_summary', 'interrupt') then 'model'
             when kind = 'meta' and agent_id is null then 'unknown'
             else 'tools'
@@ -51,22 +60,27 @@ response_ends as (
             call_id,
             ts
         from _tool_uses
+        where not is_scripted
     ) as blocks
     inner join _calls as calls on blocks.call_id = calls.call_id and blocks.ts > calls.ts
     group by calls.call_id, session_key
 ),
 
--- A call that waits for a subagent is left out, so that the subagent's own work shows.
+-- A call that waits for a subagent or runs a script is left out, so that the work within it shows.
 tools as (
     select
         hash(calls.session_id) as session_key,
         calls.tool_action in ('ask', 'plan') or calls.denied_by = 'person' as is_asking,
         epoch_ms(calls.ts) + coalesce(calls.wait_ms, 0) as start_ms,
-        start_ms + calls.duration_ms as end_ms,
-        coalesce(response_ends.at_ms, epoch_ms(calls.ts)) as ready_ms
+        start_ms + coalesce(calls.duration_ms, 0) as end_ms,
+        greatest(response_ends.at_ms, epoch_ms(calls.ts)) as ready_ms,
+        calls.was_person_asked
     from resolved.tool_calls as calls
     left join response_ends on calls.call_id = response_ends.call_id
-    where calls.ts is not null and calls.duration_ms is not null and (calls.tool_kind != 'agent' or is_asking)
+    where
+        calls.ts is not null
+        and coalesce(calls.duration_ms, calls.wait_ms) is not null
+        and ((calls.tool_kind != 'agent' and calls.tool_action is distinct from 'script') or is_asking)
 ),
 
 points as (
@@ -81,6 +95,7 @@ points as (
         end as ended,
         -- The turn that the time until the next message counts for, or 0 if that is idle.
         case
+            when lead(known ignore nulls) over in_order = 'idle' then 0
             when lead(at_ms) over in_order - at_ms < lead(idle_ms) over in_order
                 then coalesce(turn_key, arg_min(turn_key, at_ms) over (partition by session_key), 0)
             else 0
@@ -101,13 +116,13 @@ points as (
         unnest([1, -1]) * (1::bigint << case when is_asking then 40 else 20 end) as change
     from tools
     union all by name
-    -- No person answers within a second, so a shorter wait is the client's own.
+    -- No person answers within a second, so a shorter wait is the client's own, as is one for a hook or a classifier.
     select
         session_key,
         unnest([ready_ms, start_ms]) as at_ms,
         unnest([1, -1]) as change
     from tools
-    where start_ms >= ready_ms + 1000
+    where start_ms >= ready_ms + 1000 and was_person_asked is not false
 ),
 
 spans as (

@@ -33,6 +33,8 @@ select
     threads.client,
     threads.source,
     threads.project,
-    threads.session_id
+    threads.session_id,
+    undone.turn_number is not null as is_undone
 from starts
 inner join _threads as threads on starts.thread_key = threads.thread_key
+left join _undone_turns as undone on threads.session_id = undone.session_id and starts.turn_number = undone.turn_number

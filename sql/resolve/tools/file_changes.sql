@@ -8,7 +8,8 @@ with measured as (
         detail ->> 'path' as path,
         sum((detail ->> 'lines_added')::bigint)::bigint as lines_added,
         sum((detail ->> 'lines_removed')::bigint)::bigint as lines_removed,
-        bool_or((detail ->> 'is_new')::boolean) as is_new
+        bool_or((detail ->> 'is_new')::boolean) as is_new,
+        bool_or((detail ->> 'is_shell_edit')::boolean) as is_shell_edit
     from _tool_effects
     where kind = 'file_change'
     group by all
@@ -42,7 +43,8 @@ select
     coalesce(measured.path, targets.target) as path,
     measured.lines_added,
     measured.lines_removed,
-    measured.is_new
+    measured.is_new,
+    measured.is_shell_edit is true as is_shell_edit
 from resolved.tool_calls as calls
 left join measured on calls.tool_call_id = measured.tool_call_id
 left join targets

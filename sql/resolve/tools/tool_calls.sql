@@ -41,10 +41,22 @@ select
     turns.agent_type,
     coalesce(results.outcome, 'no_result') as outcome,
     results.denied_by,
-    coalesce(results.run_ms, case when results.ts >= uses.ts then epoch_ms(results.ts) - epoch_ms(uses.ts) end)
-        as duration_ms,
-    case when results.run_ts is not null then epoch_ms(greatest(results.run_ts, uses.ts)) - epoch_ms(uses.ts) end
-        as wait_ms,
+    case when results.ts >= uses.ts then epoch_ms(results.ts) - epoch_ms(uses.ts) end as elapsed_ms,
+    -- Reading, editing or searching files never takes two minutes, so such a call was waiting for its permission.
+    coalesce(
+        results.run_ms is null
+        and uses.tool_kind in ('read', 'edit', 'search')
+        and results.outcome in ('ok', 'error')
+        and coalesce(results.was_person_asked, elapsed_ms >= 120000)
+        and elapsed_ms is not null,
+        false
+    ) as is_wait_estimated,
+    case when not is_wait_estimated then coalesce(results.run_ms, elapsed_ms) end as duration_ms,
+    case
+        when is_wait_estimated then elapsed_ms
+        when results.run_ts is not null then epoch_ms(greatest(results.run_ts, uses.ts)) - epoch_ms(uses.ts)
+    end as wait_ms,
+    results.was_person_asked,
     results.result_chars,
     case when uses.tool_kind = 'shell' then errors.shell_line else errors.first_line end as error,
     next_calls.call_id as next_call_id

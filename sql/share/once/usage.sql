@@ -15,7 +15,9 @@ from (
                 turn_id is null asc,
                 stored_at asc nulls first,
                 source asc
-        ) as copy_number
+        ) as copy_number,
+        max(ts) over (partition by session_id) as session_last_ts
     from usage_copies
 ) as copies
-where copy_number = 1 or call_id is null
+-- A call with no model and no time is from Codex's saved output, which gives way to the session's own log.
+where (copy_number = 1 or call_id is null) and (model is not null or ts is not null or session_last_ts is null)

@@ -5,7 +5,15 @@ from datetime import date, datetime, timedelta
 
 from ccetl.answers.insight.change import Change, change_between
 from ccetl.answers.insight.periods import Period, last_days, on_clock
-from ccetl.answers.insight.survey import Row, calendar_of, drivers_in, remarks_on, rows_or_left_out, totals_in
+from ccetl.answers.insight.survey import (
+    Row,
+    calendar_of,
+    drivers_in,
+    remarks_on,
+    remarks_on_older_logs,
+    rows_or_left_out,
+    totals_in,
+)
 from ccetl.base.errors import NotExportedError, UsageError
 from ccetl.base.wording import counted
 from ccetl.model.query.database import Database, Opener
@@ -49,7 +57,8 @@ def advise(opened: Opener, filters: Filters) -> Advice:
     with opened(calendar.period.within(filters)) as database:
         totals = totals_in(database)
         rows = advice_in(database, left_out) if totals["cost_usd"] else []
-    remarks = [*remarks_on(totals, left_out), *calendar.remarks(calendar.period)]
+        older = [] if database.exports else remarks_on_older_logs(database)
+    remarks = [*older, *remarks_on(totals, left_out), *calendar.remarks(calendar.period)]
     if others := totals["other_client_calls"]:
         calls = f"{counted(others, 'call')} of {' and '.join(totals['other_clients'])}"
         remarks.append(f"Left out, since the advice is on Claude Code's settings: {calls}.")

@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 
 from ccetl.answers.insight.change import Change, change_between
 from ccetl.answers.insight.periods import Period
-from ccetl.answers.insight.survey import Row, calendar_of, drivers_in, query, remarks_on, rows_or_left_out, totals_in
+from ccetl.answers.insight.survey import (
+    Row,
+    calendar_of,
+    drivers_in,
+    query,
+    remarks_on,
+    remarks_on_older_logs,
+    rows_or_left_out,
+    totals_in,
+)
 from ccetl.base.errors import NotExportedError
 from ccetl.base.wording import counted
 from ccetl.model.query.database import Opener
@@ -22,6 +31,7 @@ _SPENDING = {
     "mcp_server": "from cost_by_mcp_server",
 }
 _SESSIONS = "select session_id, title, project, first_ts, calls, cost_usd from cost_by_session limit 5"
+_FIRST_CALL = "select kind, items, estimated_tokens, share from first_call_contents"
 _LOADED = "select kind, name, uses, estimated_tokens, estimated_cost_usd from context_sources"
 
 
@@ -35,12 +45,14 @@ class Explanation:
     sessions: list[Row] = field(default_factory=list)
     period_before: Period | None = None
     change: Change | None = None
-    session_id: str | None = None  # With it come the five below.
+    session_id: str | None = None  # With it come the lists below.
     time: list[Row] = field(default_factory=list)
     turns: list[Row] = field(default_factory=list)
     context: list[Row] = field(default_factory=list)
     loaded: list[Row] = field(default_factory=list)
     cache_misses: list[Row] = field(default_factory=list)
+    first_call: list[Row] = field(default_factory=list)
+    changed_requests: list[Row] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
 
@@ -77,6 +89,10 @@ def explain(opened: Opener, filters: Filters, *, is_shared: bool = False) -> Exp
             found.context = rows("what filled the context", "from context_by_origin")
             found.loaded = rows("what was loaded", _LOADED)
             found.cache_misses = rows("cache misses", "from cache_miss_causes")
+            found.first_call = rows("what the first call was made of", _FIRST_CALL)
+            if not database.exports:
+                found.changed_requests = database.rows(query("changed_requests"))
+                found.remarks += remarks_on_older_logs(database)
         elif totals["calls"]:
             found.period_before = calendar.before(period)
             try:

@@ -77,6 +77,17 @@ def rows_or_left_out(database: Database, sql: str, subject: str, left_out: list[
         return []
 
 
+def remarks_on_older_logs(database: Database) -> list[str]:
+    ((sessions, older),) = database.execute(query("unseen_prompts")).fetchall()
+    if not older:
+        return []
+    logs = "This log is" if sessions == 1 else f"The logs of {older:,} of {sessions:,} sessions are"
+    return [
+        f"{logs} too old to show the system prompt, the tools or the top-level CLAUDE.md. "
+        "Claude Code logs them in its transcripts from 2.1.305 on."
+    ]
+
+
 def remarks_on(totals: Row, left_out: list[str]) -> list[str]:
     remarks = []
     if totals["unpriced_calls"]:

@@ -20,7 +20,6 @@ _HOW_TO_READ = (
     "A project's settings, and your organisation's, override those in your own settings.json.",
     "After a change, `ccetl advise --changed-on DAY` shows whether it helped.",
 )
-_UNSEEN = "No log shows the system prompt, tools that are not deferred or the top-level CLAUDE.md. /context does."
 
 
 @options.with_filters
@@ -68,7 +67,7 @@ def _print_advice(found: "Advice", page: Terminal) -> None:
         page.text("No other setting than today's would have saved $1 and 1%, on enough evidence.")
     elif found.totals["calls"] and not found.advice:
         page.heading("There is no priced call of Claude Code to advise on.")
-    page.remarks([*(_HOW_TO_READ if found.advice else ()), *([_UNSEEN] if has_priced_calls else ()), *found.remarks])
+    page.remarks([*(_HOW_TO_READ if found.advice else ()), *found.remarks])
 
 
 def _print_comparison(found: "Comparison", page: Terminal) -> None:

@@ -21,6 +21,7 @@ _TOKEN_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_w
 _COLUMNS = (
     *("project", "session_id", "agent_id", "parent_agent_id", "depth", "ts", "agent_type", "description", "status"),
     *("delivery", "delivered_to", "returned_early", *_TOKEN_COLUMNS, "cost_usd", "unpriced_calls", "report"),
+    "is_logged",
 )
 
 
@@ -81,7 +82,14 @@ def _facts(agent: "Agent") -> str:
         agent["status"],
         deliveries.get(agent["delivery"], agent["delivery"]),
         "returned early" if agent["returned_early"] else None,
-        counted(sum(agent[name] for name in _TOKEN_COLUMNS), "token"),
-        "no price" if agent["cost_usd"] is None else cost_in_words(agent),
     ]
-    return ", ".join(filter(None, facts))
+    return ", ".join([*filter(None, facts), _spending(agent)])
+
+
+def _spending(agent: "Agent") -> str:
+    if agent["own_session_id"]:
+        return f"its tokens are in session {agent['own_session_id']}"
+    if not agent["is_logged"]:
+        return "left no log, so its tokens and cost are unknown"
+    tokens = counted(sum(agent[name] for name in _TOKEN_COLUMNS), "token")
+    return f"{tokens}, {'no price' if agent['cost_usd'] is None else cost_in_words(agent)}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from ccetl.base.wording import counted
 from ccetl.cli.output.cells import dollars, minute
 from ccetl.cli.output.findings import change_table, totals_in_words
 from ccetl.cli.output.page import Table, Terminal
@@ -20,6 +21,14 @@ _TOKEN_KINDS = {
     "web_search": "web searches",
 }
 _ACTIVITIES = {"model": "the model", "tools": "tools", "person": "waiting for you"}
+_PARTS = {
+    "tool": "built-in tool",
+    "mcp_server": "MCP server",
+    "skill": "skill",
+    "agent": "agent type",
+    "memory": "memory file",
+    "hook": "hook",
+}
 _ORIGINS = {
     "start": "what threads began with",
     "compaction": "what compactions left",
@@ -64,18 +73,29 @@ def _print_period(found: "Explanation", page: Terminal) -> None:
     )
 
 
+def _loaded(row: Row) -> str:
+    return "the system prompt" if row["kind"] == "system_prompt" else f"{row['name']} ({row['kind']})"
+
+
 def _print_session(found: "Explanation", page: Terminal) -> None:
     times = [[_ACTIVITIES[row["activity"]], _span(row["duration_ms"]), _share(row["share"] or 0)] for row in found.time]
     page.tables(Table(["Where the time went", "", ""], times))
     turns = [[_turn(turn), *_calls_and_cost(turn, found)] for turn in found.turns[:_MOST_ROWS]]
     page.tables(Table([_costliest("turns", found), "calls", "cost", ""], turns))
+    if len(found.first_call) > 1:
+        parts = [[_part(row), _count(row["estimated_tokens"]), _share(row["share"] or 0)] for row in found.first_call]
+        page.tables(Table(["What the first call was made of", "estimated tokens", ""], parts))
     origins = [
         [_ORIGINS.get(row["origin"], f"results of {row['tool_name']}"), f"{row['tokens']:,}", _share(row["share"])]
         for row in found.context[: _MOST_ROWS + 1]
     ]
     page.tables(Table(["What filled the context", "tokens", "of all prompts"], origins))
     loaded = [
-        [f"{row['name']} ({row['kind']})", _uses(row["uses"]), dollars(row["estimated_cost_usd"])]
+        [
+            _loaded(row),
+            _count(row["uses"]),
+            dollars(row["estimated_cost_usd"]),
+        ]
         for row in found.loaded[:3]
         if (row["estimated_cost_usd"] or 0) >= 0.01
     ]
@@ -88,6 +108,8 @@ def _print_session(found: "Explanation", page: Terminal) -> None:
     if misses:
         costliest = found.cache_misses[0]
         page.text(f"{costliest['cause']}: {costliest['meaning']} {costliest['remedy'] or ''}")
+        for miss in found.changed_requests:
+            page.text(f"At {minute(miss['ts']) or 'an unknown time'}, the client {miss['changed']}.")
     elif found.totals["calls"] > found.totals["calls_without_cache_rules"]:
         page.heading("No cache misses.")
 
@@ -129,6 +151,13 @@ def _band(row: Row) -> str:
     return f"{least}k to {(most + 1) // 1000}k" if least else f"under {(most + 1) // 1000}k"
 
 
+def _part(part: Row) -> str:
+    kind = part["kind"]
+    if kind in _PARTS:
+        return counted(part["items"], _PARTS[kind])
+    return "the system prompt" if kind == "system_prompt" else "your prompt, and the rest"
+
+
 def _turn(turn: Row) -> str:
     return f"{turn['turn_number']}. {turn['title'] or ''}" if turn["turn_number"] else "with no logged prompt"
 
@@ -139,8 +168,8 @@ def _span(milliseconds: int) -> str:
     return f"{hours:,}h {minutes:02}m" if hours else f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
 
 
-def _uses(uses: int | None) -> str:
-    return "unknown" if uses is None else f"{uses:,}"
+def _count(count: int | None) -> str:
+    return "unknown" if count is None else f"{count:,}"
 
 
 def _costliest(things: str, found: "Explanation") -> str:

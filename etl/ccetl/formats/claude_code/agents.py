@@ -12,7 +12,7 @@ enqueued          a notification that joined a queue
 announced         a capture's `task_notification`
 notification      a notification that reached a thread
 peer_report       a handed-back report that reached a thread
-teammate_report   a teammate's message that reached a thread, from `agent_name`
+teammate_report   a teammate's message or last words that reached a thread, from `agent_name`
 task_output       a report that a thread fetched with `TaskOutput`
 journal           a report that reached a workflow
 """
@@ -25,6 +25,7 @@ from typing import Any
 from ccetl.formats.claude_code import teams
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, as_whole, text_of
+from ccetl.formats.recent import remember
 from ccetl.formats.rows import AgentEvent, key_of
 
 _SPAWNING_TOOLS = ("Task", "Agent", "Workflow")
@@ -185,12 +186,19 @@ def _spawned_teammate(text: str, details: Record) -> str | None:
     return f"{name}@{team}" if name and team else as_text(details.get("teammate_id") or details.get("agent_id"))
 
 
-def _add_teammate_messages(line: Line, received: list[tuple[str | None, str | None]], message_id: str) -> None:
-    bodies = [body for _, body in received if body]
+def _add_teammate_messages(line: Line, received: list[teams.Message], message_id: str) -> None:
+    bodies = [message.body for message in received if message.body and not message.is_idle_signal]
     if bodies and line.thread.is_subagent:
         _add(line, "brief", message_id, text="\n".join(bodies))
-    for number, (sender, body) in enumerate(received):
-        if body and sender and sender != teams.LEAD:
+    reporting = line.carry.reporting_teammates
+    for number, (sender, body, is_idle_signal) in enumerate(received):
+        if not sender or sender == teams.LEAD:
+            continue
+        if is_idle_signal and sender in reporting:
+            del reporting[sender]  # It has sent its report itself, so its last words are only a remark.
+        elif body:
+            if not is_idle_signal:
+                remember(reporting, sender, None)
             _add(line, "teammate_report", f"{message_id} {number}", agent_name=sender, status="completed", text=body)
 
 

@@ -58,7 +58,7 @@ def add_tool_result(line: Line, number: int, block: Record) -> ToolResult:
     outcome, denied_by = outcomes.outcome_of(line.record, block, text, details)
     tool_key = key_of(tool_use_id or f"{line.original_id()} {number}")
     searches = as_count(details["searchCount"]) if "searchCount" in details else 0
-    run = outcomes.run_of(line, tool_use_id, details)
+    run = *outcomes.run_of(line, tool_use_id, details), outcomes.was_person_asked(line.record)
     result = ToolResult(*line.where, number, tool_key, tool_use_id, outcome, len(text), text, searches, denied_by, *run)
     line.rows.tool_results.append(result)
     if type(content) is list:
@@ -67,6 +67,8 @@ def add_tool_result(line: Line, number: int, block: Record) -> ToolResult:
         effects.add_file_change(line, number, tool_use_id, details)
     elif "file" in details and outcome == "ok":
         effects.add_file_read(line, number, tool_use_id, details)
+    elif "bashEditDiff" in details:
+        effects.add_shell_edits(line, number, tool_use_id, as_record(details["bashEditDiff"]))
     if "gitOperation" in details:
         effects.add_git_operations(line, number, tool_use_id, as_record(details["gitOperation"]))
     if tool_use_id and (tool_use_id in line.carry.awaited_tools or "agentId" in details):

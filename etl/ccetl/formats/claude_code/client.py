@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ccetl.formats.claude_code import layout, places, record_types
 from ccetl.formats.client import Abilities, Client, Opening, Parsed, Placement, StoredFile
-from ccetl.formats.fields import Record, as_text
-from ccetl.formats.file_states import FileStates
+from ccetl.formats.fields import Record
+from ccetl.formats.file_states import FileStates, folder_in
 from ccetl.formats.rows import Rows
 
 
@@ -16,10 +16,7 @@ class ClaudeCode(Client):
     abilities = Abilities(has_cache_rules=True, has_advice=True, has_placeholder_counts=True, saves_outputs=True)
     logs_crlf_as_lf = True
     days_kept = 30
-    folder_variable = "CLAUDE_CONFIG_DIR"
-
-    def configured_places(self) -> list[Path]:
-        return places.configured_places()
+    folder_variable = places.FOLDER_VARIABLE
 
     def default_places(self) -> list[Path]:
         return places.default_places()
@@ -65,7 +62,7 @@ class ClaudeCode(Client):
         return record_types.is_log_record(record)
 
     def opening_of(self, record: Record) -> Opening:
-        return Opening(record_types.session_id_of(record), as_text(record.get("cwd")))
+        return Opening(record_types.session_id_of(record), folder_in(record.get("cwd")))
 
     def file_states(self, record: Record, path: str) -> list[FileStates]:
         from ccetl.formats.claude_code.effects import file_states

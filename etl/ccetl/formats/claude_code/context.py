@@ -26,17 +26,25 @@ def add_attachment(line: Line, attachment: Record, subtype: str) -> None:
             _add(line, change, "instructions", [_server(label, chars) for label, chars in added])
             _add(line, "remove", "instructions", [_server(label) for label in as_texts(attachment.get("removedNames"))])
         case "deferred_tools_delta":
-            _add(line, change, "tool_name", [_tool(name, len(name)) for name in as_texts(attachment.get("addedNames"))])
-            _add(line, "remove", "tool_name", [_tool(name) for name in as_texts(attachment.get("removedNames"))])
+            _add(
+                line,
+                change,
+                "tool_name",
+                [tool_item(name, len(name)) for name in as_texts(attachment.get("addedNames"))],
+            )
+            _add(line, "remove", "tool_name", [tool_item(name) for name in as_texts(attachment.get("removedNames"))])
         case "deferred_tools_record":
             sizes = [(as_text(tool.get("name")), len(as_json(tool))) for tool in as_records(attachment.get("entries"))]
-            _add(line, change, "tool_definition", [_tool(name, chars) for name, chars in sizes if name])
+            _add(line, change, "tool_definition", [tool_item(name, chars) for name, chars in sizes if name])
         case "invoked_skills":
             skills = as_records(attachment.get("skills"))
             _add(line, change, "content", [_content("skill", it.get("name"), it.get("content")) for it in skills])
         case "nested_memory":
             text = as_record(attachment.get("content")).get("content")
             _add(line, change, "content", [_content("memory", attachment.get("path"), text)])
+        case "instructions":
+            files = as_records(attachment.get("files"))
+            _add(line, change, "content", [_content("memory", it.get("path"), it.get("content")) for it in files])
         case "hook_additional_context" | "hook_success":
             is_in_context = subtype != "hook_success" or attachment.get("hookEvent") in _HOOKS_WITH_OUTPUT_IN_CONTEXT
             if is_in_context and (text := attachment.get("content")):
@@ -46,7 +54,7 @@ def add_attachment(line: Line, attachment: Record, subtype: str) -> None:
 def add_loaded_tools(line: Line, number: int, result_blocks: list[Record]) -> None:
     """A `ToolSearch` result only refers to tools. The API puts their definitions in, so their size is not logged."""
     names = [as_text(block.get("tool_name")) for block in result_blocks if block.get("type") == "tool_reference"]
-    _add(line, "add", "tool_definition", [_tool(name) for name in names if name], number)
+    _add(line, "add", "tool_definition", [tool_item(name) for name in names if name], number)
 
 
 def _skills(listing: Record) -> list[Record]:
@@ -75,7 +83,7 @@ def _server(label: str, chars: int | None = None) -> Record:
     return _item("mcp_server", server_named(label), chars) | {"label": label}
 
 
-def _tool(name: str, chars: int | None = None) -> Record:
+def tool_item(name: str, chars: int | None = None) -> Record:
     tool = tool_named(name)
     if tool.mcp_server is None:
         return _item("tool", name, chars)

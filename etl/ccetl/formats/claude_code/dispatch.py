@@ -1,6 +1,6 @@
 """Sends a record to the code that understands its type."""
 
-from ccetl.formats.claude_code import agents, context, notes, outcomes, responses, user_lines
+from ccetl.formats.claude_code import agents, context, notes, outcomes, requests, responses, user_lines
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import as_record, as_text
 
@@ -47,6 +47,12 @@ def interpret(line: Line, record_type: str | None, subtype: str | None) -> None:
             content = as_text(line.record.get("content")) or ""
             if content.startswith("<task-notification>"):
                 agents.add_notifications(line, "enqueued", content, str(line.where[3]))
+        case "api-request", _:
+            requests.follow_request(line)
+        case "api-request-shape", _:
+            requests.add_shape(line)
+        case "call-started", _:
+            outcomes.follow_start(line)
         case "result", _:
             notes.add_run(line)
         case "summary" | "ai-title" | "custom-title", _:

@@ -1,26 +1,51 @@
 """What a tool's result says that it did to files and to the repository."""
 
+from ccetl.formats.claude_code.edits import line_count, replayed
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, as_whole, blocks_of
-from ccetl.formats.file_states import FileStates, absolute
+from ccetl.formats.file_states import FileStates, absolute, folder_in
 
 _GIT_OPERATIONS = {"commit": "commit", "branch": "branch", "push": "push", "pr": "pull_request"}
 
 
 def add_file_change(line: Line, number: int, tool_use_id: str | None, details: Record) -> None:
     hunks = as_records(details.get("structuredPatch"))
-    signs = [text[:1] for hunk in hunks for text in as_texts(hunk.get("lines"))]
+    signs = _signs_in(hunks)
     is_new = details.get("type") == "create"
     line.add_note(
         "file_change",
         number,
         tool_use_id=tool_use_id,
         path=_path_in(details, line),
-        lines_added=_count_lines(as_text(details.get("content"))) if is_new and not hunks else signs.count("+"),
+        lines_added=line_count(as_text(details.get("content"))) if is_new and not hunks else signs.count("+"),
         lines_removed=signs.count("-"),
         is_new=is_new,
         **_states_in(details).as_detail(),
     )
+
+
+def add_shell_edits(line: Line, number: int, tool_use_id: str | None, diff: Record) -> None:
+    """The client compares the files before and after a command. It gives the lines of a few, and names the others.
+
+    No text is taken from here, because these hunks do not always show whether a file ends with a line break.
+    """
+    created, deleted = set(as_texts(diff.get("createdFiles"))), set(as_texts(diff.get("deletedFiles")))
+    files: dict[str | None, Record] = {path: {} for path in as_texts(diff.get("changedFiles"))}
+    files |= {as_text(file.get("filePath")): file for file in as_records(diff.get("files"))}
+    for index, (path, file) in enumerate(files.items(), number):
+        signs = _signs_in(as_records(file.get("hunks")))
+        if path:
+            line.add_note(
+                "file_change",
+                index,
+                tool_use_id=tool_use_id,
+                path=_path_in({"filePath": path}, line),
+                lines_added=signs.count("+") if file else None,
+                lines_removed=signs.count("-") if file else None,
+                is_new=file.get("created") is True or path in created,
+                is_deleted=file.get("deleted") is True or path in deleted,
+                is_shell_edit=True,
+            )
 
 
 def add_file_read(line: Line, number: int, tool_use_id: str | None, details: Record) -> None:
@@ -41,7 +66,7 @@ def file_states(record: Record, path: str) -> list[FileStates]:
 
 def _path_in(details: Record, line: Line) -> str | None:
     path = as_text(details.get("filePath"))
-    return path and absolute(path, as_text(line.record.get("cwd")))
+    return path and absolute(path, folder_in(line.record.get("cwd")))
 
 
 def _states_in(details: Record) -> FileStates:
@@ -52,10 +77,7 @@ def _states_in(details: Record) -> FileStates:
     before = before if type(before) is str else None
     if type(details.get("content")) is str:
         return FileStates(before or None, details["content"])
-    after = before
-    edit = {"old_string": details.get("oldString"), "new_string": details.get("newString")}
-    for step in as_records(details.get("edits")) or [edit | {"replace_all": details.get("replaceAll")}]:
-        after = None if after is None else _edited(after, step)
+    after = None if before is None else replayed(before, details)
     # An edit can make a file. One that does not fit shows that what was logged is not the whole of it.
     return FileStates(before or None, after) if after is not None else FileStates()
 
@@ -65,18 +87,6 @@ def _whole_read(file: Record) -> str | None:
     if type(content) is not str or file.get("startLine") not in (0, 1) or file.get("truncatedByTokenCap"):
         return None
     return content if file.get("numLines") == file.get("totalLines") == content.count("\n") + 1 else None
-
-
-def _edited(text: str, edit: Record) -> str | None:
-    old, new = edit.get("old_string"), edit.get("new_string")
-    if type(old) is not str or type(new) is not str or old not in text:
-        return None
-    if not old:
-        return None if text.strip() else new
-    # Text that is deleted takes its line's end with it.
-    if not new and not old.endswith("\n") and f"{old}\n" in text:
-        old += "\n"
-    return text.replace(old, new, -1 if edit.get("replace_all") is True else 1)
 
 
 def add_git_operations(line: Line, number: int, tool_use_id: str | None, operations: Record) -> None:
@@ -96,5 +106,5 @@ def add_git_operations(line: Line, number: int, tool_use_id: str | None, operati
             )
 
 
-def _count_lines(text: str | None) -> int:
-    return text.count("\n") + (not text.endswith("\n")) if text else 0
+def _signs_in(hunks: list[Record]) -> list[str]:
+    return [text[:1] for hunk in hunks for text in as_texts(hunk.get("lines"))]

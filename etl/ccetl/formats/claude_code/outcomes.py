@@ -4,6 +4,7 @@ import re
 
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.fields import Record, as_number, as_record, as_records, as_text, as_whole
+from ccetl.formats.recent import remember
 
 _INTERRUPTED = (
     *("[Request interrupted by user", "[Tool call not completed", "[Tool call skipped", "Interrupted by user"),
@@ -26,7 +27,6 @@ _REFUSED = re.compile(
 )
 _DENIERS = {"user": "person", "permission": "rule", "config": "rule", "automode": "classifier"}
 _DENIERS |= {name: name for name in ("rule", "hook", "classifier")}
-_REMEMBERED_STARTS = 64
 
 
 def outcome_of(record: Record, block: Record, text: str, details: Record) -> tuple[str, str | None]:
@@ -58,9 +58,20 @@ def follow_progress(line: Line, ticker: Record) -> None:
     starts, tool_use_id = line.carry.tool_starts, as_text(line.record.get("parentToolUseID"))
     elapsed, ts = as_number(ticker.get("elapsedTimeSeconds")), line.where[3]
     if tool_use_id and tool_use_id not in starts and elapsed is not None and ts is not None:
-        starts[tool_use_id] = max(ts - round(elapsed * 1e6), 0)
-        if len(starts) > _REMEMBERED_STARTS:
-            del starts[next(iter(starts))]
+        remember(starts, tool_use_id, max(ts - round(elapsed * 1e6), 0))
+
+
+def follow_start(line: Line) -> None:
+    """A `call-started` record is stamped once the call has its permission. It can come before the call's own line."""
+    tool_use_id, ts = as_text(line.record.get("toolUseId")), line.where[3]
+    if tool_use_id and ts is not None:
+        remember(line.carry.tool_starts, tool_use_id, ts)
+
+
+def was_person_asked(record: Record) -> bool | None:
+    """None in the logs of older clients, which do not say who gave the permission."""
+    source = as_text(as_record(record["permissionDecision"]).get("source")) if "permissionDecision" in record else None
+    return source.startswith("user") if source else None
 
 
 def run_of(line: Line, tool_use_id: str | None, details: Record) -> tuple[int | None, int | None]:

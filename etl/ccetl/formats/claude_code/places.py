@@ -7,19 +7,14 @@ from pathlib import Path
 
 from ccetl.base.host.folders import application_folders
 from ccetl.base.host.paths import native, real_path
+from ccetl.formats.client import places_named_by
 
+FOLDER_VARIABLE = "CLAUDE_CONFIG_DIR"
 _FOLDER_NAMES = {".claude", "ClaudeAgentConfig"}
 _DESKTOP_APPS = ("Claude", "Claude-3p")
 _SURE_SIGNS = {".claude.json", "shell-snapshots", "statsig"}
 _COMMON_SIGNS = {"history.jsonl", "settings.json", "todos"}  # Anyone's folder may hold these.
 _LIVE_SESSION_FILE = re.compile(r"\d+\.json|.*\.key")
-
-
-def configured_places() -> list[Path]:
-    setting = os.environ.get("CLAUDE_CONFIG_DIR", "")
-    # The client takes one path, which may hold a comma; other tools have taught people to write a list.
-    names = [setting] if os.path.isdir(setting) else [name.strip() for name in setting.split(",")]
-    return [Path(os.path.expanduser(name)) for name in names if name]
 
 
 def default_places() -> list[Path]:
@@ -64,7 +59,7 @@ def _is_surely_claudes(folder: str, names: Collection[str]) -> bool:
         return True
     if "projects" not in names:
         return False
-    known = [*configured_places(), Path.home() / ".config/claude"]
+    known = [*places_named_by(FOLDER_VARIABLE), Path.home() / ".config/claude"]
     return not _SURE_SIGNS.isdisjoint(names) or folder in map(real_path, known)
 
 

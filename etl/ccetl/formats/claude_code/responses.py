@@ -6,10 +6,10 @@ from ccetl.formats.claude_code.tools import server_named
 from ccetl.formats.claude_code.usage import counts_of, is_refusal_billed, iterations_billed_apart, repeated_tokens
 from ccetl.formats.fields import Record, as_record, as_text, blocks_of, shape_of, text_of
 from ccetl.formats.model_names import model_named
+from ccetl.formats.recent import remember
 from ccetl.formats.rows import CallLine, key_of
 
 _SYNTHETIC_MODEL = "<synthetic>"
-_REMEMBERED_SIDE_CALLS = 64
 
 
 def add_response(line: Line) -> None:
@@ -55,9 +55,7 @@ def follow_side_call(line: Line, model: str | None = None) -> str | None:
     models = line.carry.side_call_models
     model = model or models.get(as_text(line.record.get("parentUuid")) or "") or next(reversed(models.values()), None)
     if model:
-        models[line.original_id()] = model
-        if len(models) > _REMEMBERED_SIDE_CALLS:
-            del models[next(iter(models))]
+        remember(models, line.original_id(), model)
     return model
 
 
@@ -96,7 +94,7 @@ def _call_line(
         usage
     )
     miss = as_record(message["diagnostics"]).get("cache_miss_reason") if "diagnostics" in message else None
-    stop_reason = as_text(message.get("stop_reason"))
+    stop_reason, request_ref = as_text(message.get("stop_reason")), as_text(record.get("requestRef"))
     skill = mcp_server = plugin = None
     if "attributionSkill" in record or "attributionMcpServer" in record or "attributionPlugin" in record:
         skill, mcp_server, plugin = (as_text(record.get(f"attribution{to}")) for to in ("Skill", "McpServer", "Plugin"))
@@ -120,7 +118,7 @@ def _call_line(
         line.thread.step_offset,
         as_text(message.get("id")),
         request_id,
-        as_text(record.get("requestRef")),
+        request_ref,
         as_text(record.get("gitBranch")),
         line.client_version,
         shape_of(message.get("content")),
@@ -142,4 +140,7 @@ def _call_line(
         plugin,
         is_billed,
         is_impossible,
+        0,
+        0,
+        line.carry.requests.get(request_ref) if request_ref else None,
     )

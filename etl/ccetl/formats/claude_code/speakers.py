@@ -33,6 +33,10 @@ def kind_of(flags: Record, text: str, *, has_media: bool, is_subagent: bool) -> 
         return "notification"
     if own_text.removeprefix(BANNER).lstrip().startswith(_AGENT_MESSAGES):
         return "agent_message"
+    if origin == "channel":  # A person wrote it in a chat program. The client marks it `isMeta` all the same.
+        return "agent_prompt" if is_subagent else "prompt"
+    if origin != "human" and own_text.startswith("<scheduled-task") and not is_subagent:
+        return "timer"
     if flags.get("isMeta") is True or is_synthetic or not (own_text or has_media):
         return "meta"
     for kind, openings in _KINDS_BY_OPENING.items():

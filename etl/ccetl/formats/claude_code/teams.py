@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ccetl.formats.fields import Record, as_text, record_in
 
@@ -14,12 +15,23 @@ _SENDER = re.compile(r'teammate_id="([^"@]+)')
 _SIGNAL = re.compile(r"idle_notification|teammate_terminated|task_completed|\w+_(?:request|response|approved|rejected)")
 
 
-def received_messages(text: str) -> Iterator[tuple[str | None, str | None]]:
-    """The sender and body of each message that a text holds. A signal, such as "I am idle", has no body."""
+class Message(NamedTuple):
+    sender: str | None
+    body: str | None  # None for a signal of the client's. One that says "I am idle" can hold the sender's last words.
+    is_idle_signal: bool
+
+
+def received_messages(text: str) -> Iterator[Message]:
     _, *pieces = _OPENING.split(text.replace(f"{_CLOSING}<", f"{_CLOSING}\n<").removeprefix(BANNER).lstrip())
     for attributes, rest in zip(pieces[::2], pieces[1::2], strict=True):
         sender, body = _SENDER.search(attributes), (rest.rpartition(_CLOSING)[0] or rest).strip()
-        yield sender[1] if sender else None, None if _is_signal(body) else body
+        name = sender[1] if sender else None
+        if not _is_signal(body):
+            yield Message(name, body, is_idle_signal=False)
+        elif (signal := record_in(body))["type"] == "idle_notification":
+            yield Message(name, as_text(signal.get("result")), is_idle_signal=True)
+        else:
+            yield Message(name, None, is_idle_signal=False)
 
 
 def sent_message(arguments: Record) -> tuple[str | None, str | None]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ccetl.formats.claude_code.layout import agent_id_of, workflow_run_of
 from ccetl.formats.fields import Record, as_record, as_text, text_of
+from ccetl.formats.file_states import folder_in
 from ccetl.formats.rows import ThreadPiece, key_of
 
 _SIDE_CALLS_AGENT = "model-calls"
@@ -38,7 +39,7 @@ class Thread:
             elif ts > self.last_ts:
                 self.last_ts = ts
         if self.cwd is None:
-            self.cwd = as_text(record.get("cwd"))
+            self.cwd = folder_in(record.get("cwd"))
             self.is_background = record.get("sessionKind") == "bg"
         if "teamName" in record and self.teammate_name is None:
             self.team_name, self.teammate_name = as_text(record["teamName"]), as_text(record.get("agentName"))

@@ -2,11 +2,13 @@
 
 import re
 
-TYPED_KINDS = ("prompt", "slash_command", "shell_command")
+TITLED_KINDS = ("prompt", "slash_command", "shell_command", "timer")
 _TITLE_CHARS = 100
 _CONTEXT = r"ide_\w+|system[-_]\w+|command-message"
 _OPENING = re.compile(rf"<(?:({_CONTEXT})|/?(?:command-name|command-args|bash-input))>")
 _CLOSING = re.compile(rf"</(?:{_CONTEXT})>")
+# The client puts these around words that belong in the title.
+_WRAPPER = re.compile(r"</?(?:pasted_content|scheduled-task)(?:\s[^<>]*)?>|<channel source=[^<>]*>|</channel>\s*$")
 # No HTML or JSX tag that a person would paste has an underscore in its name.
 _LAUNCHER_TAG = re.compile(r"\s*<([a-z]+(?:_[a-z]+)+|[a-z-]*(?:context|instructions?))(?:\s[^<>]*)?>", re.IGNORECASE)
 _COMMAND = re.compile(r"<command-name>[\s/]*([^\s<]+)"), re.compile(r"^\s*(?:<command-message>|/)[\s/]*([^\s<]+)")
@@ -14,6 +16,7 @@ _COMMAND = re.compile(r"<command-name>[\s/]*([^\s<]+)"), re.compile(r"^\s*(?:<co
 
 def title_of(text: str) -> str | None:
     """One line, without the tags around a command or the context before a prompt."""
+    text = _WRAPPER.sub(" ", text)
     text = _after_launcher_blocks(text) or text
     pieces, position, may_close = [], 0, True
     while tag := _OPENING.search(text, position):
@@ -28,7 +31,7 @@ def title_of(text: str) -> str | None:
 
 def given_title(text: str) -> str | None:
     """The client can take a title from the start of a prompt, and so from a wrapper that it cuts short."""
-    title = title_of(text) if _OPENING.match(text) else text
+    title = title_of(text) if _OPENING.match(text) or _WRAPPER.search(text) else text
     return None if title is None or _OPENING.match(title) else title
 
 

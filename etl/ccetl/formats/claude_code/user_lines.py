@@ -5,8 +5,8 @@ from operator import attrgetter
 from ccetl.formats.claude_code import agents, blocks, notes
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.claude_code.speakers import kind_of
-from ccetl.formats.claude_code.titles import TYPED_KINDS, command_of, title_of
-from ccetl.formats.fields import Record, as_record, as_text, blocks_of, shape_of, text_of
+from ccetl.formats.claude_code.titles import TITLED_KINDS, command_of, title_of
+from ccetl.formats.fields import Record, as_record, as_text, as_whole, blocks_of, shape_of, text_of
 from ccetl.formats.rows import UserLine, key_of
 
 _FORK_BRIEF = "<fork-boilerplate>"
@@ -86,7 +86,8 @@ def _add_message(line: Line, flags: Record, content: object, instead_of_prompt: 
             branch,
             shape_of(content),
             is_blank,
-            title_of(text) if kind in TYPED_KINDS else None,
+            title_of(text) if kind in TITLED_KINDS else None,
             command,
+            None if results else as_whole(as_record(record.get("turnPosition")).get("turnIndex")),
         )
     )

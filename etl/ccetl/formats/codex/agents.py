@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ccetl.formats.codex.line import Line, remember
+from ccetl.formats.codex.line import Line
 from ccetl.formats.fields import Record, as_record, as_text, record_in, text_of
+from ccetl.formats.recent import remember
 from ccetl.formats.rows import AgentEvent, key_of
 
 _ENDINGS = {"completed": "completed", "errored": "failed", "interrupted": "interrupted", "shutdown": "killed"}

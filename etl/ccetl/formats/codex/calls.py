@@ -1,9 +1,10 @@
 """Model calls. A response is written as its items, and then its usage: once or twice, and repeated at will."""
 
 from ccetl.formats.codex import turns
-from ccetl.formats.codex.line import Carry, Line, remember, short_name
+from ccetl.formats.codex.line import Carry, Line, short_name
 from ccetl.formats.fields import Record, as_count, as_number, as_record, as_text
 from ccetl.formats.model_names import model_named
+from ccetl.formats.recent import remember
 from ccetl.formats.rows import CallLine, key_of
 
 _COUNTS = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
@@ -65,6 +66,7 @@ def add_token_count(line: Line) -> None:
         growth = (max(now - then, 0) for now, then in zip(carry.total, before or _NO_USAGE, strict=True))
         usage = dict(zip(_COUNTS, growth, strict=True))
     counts = _counts(usage)
+    _add_starting_total(line, counts)
     if counts in carry.unmatched_usage:
         del carry.unmatched_usage[: carry.unmatched_usage.index(counts) + 1]
     elif any(counts) and not (before is None and _is_inherited(carry, counts)):
@@ -100,7 +102,38 @@ def mark_compaction(line: Line) -> None:
     """Only the compaction that follows a call tells what the call was for."""
     last, response_id = line.carry.last_call, as_text(line.payload.get("compaction_response_id"))
     if last and response_id and last["response_id"] == response_id:
-        _add_line(line, last, "compaction")
+        if line.carry.turn_start and line.carry.calls_ended == 1 and not line.identity.is_subagent:
+            line.carry.early_compaction = last  # Its turn's prompt may still come, and the call belongs to that.
+        else:
+            _add_line(line, last, "compaction")
+
+
+def add_early_compaction(line: Line) -> None:
+    """Call this once the turn has its prompt or command, or has ended without one."""
+    if call := line.carry.early_compaction:
+        _add_line(line, call, "compaction")
+        line.carry.early_compaction = None
+
+
+def add_synthetic_line(line: Line, name: str) -> int:
+    """A message that the client wrote as the model. No call was made for it."""
+    _add_line(line, {"name": name, "counts": _NO_USAGE, "stop_reason": "end_turn"}, "synthetic")
+    return key_of(name)
+
+
+def _add_starting_total(line: Line, counts: list[int]) -> None:
+    """A fork's running total starts from its parent's. Saved output of the fork reports it without saying so."""
+    carry = line.carry
+    is_fork = bool(carry.ancestors) or carry.has_history_elsewhere
+    if carry.has_starting_total or not is_fork or line.identity.is_subagent or carry.is_turn_inherited:
+        return
+    if carry.total and (carry.is_call_open or counts in carry.unmatched_usage):
+        carry.has_starting_total = True
+        prompt, read, written, output = (max(now - added, 0) for now, added in zip(carry.total, counts, strict=True))
+        cache = {"cache_read_tokens": read, "cache_write_tokens": written}
+        line.add_note(
+            "starting_total", None, input_tokens=max(prompt - read - written, 0), output_tokens=output, **cache
+        )
 
 
 def _is_inherited(carry: Carry, counts: list[int]) -> bool:

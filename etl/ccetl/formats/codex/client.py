@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from ccetl.base.host.paths import native, real_path
-from ccetl.formats.client import Client, Opening, Parsed, Placement, Role, Share, StoredFile
+from ccetl.formats.client import Abilities, Client, File, Opening, Parsed, Placement, Role, Share, StoredFile
 from ccetl.formats.fields import Record, as_record, as_text
-from ccetl.formats.file_states import FileStates
+from ccetl.formats.file_states import FileStates, folder_in
 from ccetl.formats.rows import Rows
 
 _LOG_FOLDERS = ("sessions", "archived_sessions")
@@ -17,18 +17,16 @@ _SURE_SIGNS = {"auth.json", _INDEX}
 _COMMON_SIGNS = {"config.toml", "history.jsonl"}
 _ROLLOUT = re.compile(r"/rollout-[^/]*\.jsonl(\.zst)?$")
 _LOG_PATH = re.compile(r"/((?:sessions/\d{4}/\d\d/\d\d|archived_sessions)/[^/]+)$")
-_THREAD_IN_NAME = re.compile(r"T\d\d-\d\d-\d\d-(.+?)\.jsonl")
+_THREAD_IN_NAME = re.compile(r"T\d\d-\d\d-\d\d-([^_]+?)(?:_.*)?\.jsonl")
 _DAY_IN_NAME = re.compile(r"rollout-(\d{4})-(\d\d)-(\d\d)T")
 
 
 class Codex(Client):
     name = "codex"
     title = "Codex"
+    abilities = Abilities(has_anonymous_captures=True)
     folder_variable = "CODEX_HOME"
     shared_file = _INDEX
-
-    def configured_places(self) -> list[Path]:
-        return [Path(os.path.expanduser(name)) for name in [os.environ.get(self.folder_variable)] if name]
 
     def default_places(self) -> list[Path]:
         return [Path.home() / ".codex"]
@@ -77,6 +75,11 @@ class Codex(Client):
     def is_subagent_file(self, file: StoredFile) -> bool:
         return (file.session_id or "") not in file.path.rpartition("/")[2]
 
+    def earlier_logs(self, first_record: Record, files: Iterable[File]) -> list[File]:
+        """`history_base` gives the id that ends a file's name. After a rollback, that is not the thread's own id."""
+        base = as_text(as_record(as_record(first_record.get("payload")).get("history_base")).get("thread_id"))
+        return [file for file in files if base and file.path.removesuffix(".zst").endswith(f"{base}.jsonl")]
+
     def companions(self, file: StoredFile) -> tuple[str, ...]:
         """A subagent's name is filed under its own id, and not its session's."""
         in_own_layout, thread = _LOG_PATH.search(file.path), _THREAD_IN_NAME.search(file.path)
@@ -92,7 +95,7 @@ class Codex(Client):
 
         payload = as_record(record.get("payload"))
         session_id = identity_of(payload).session_id if record.get("type") == "session_meta" else None
-        return Opening(session_id or as_text(record.get("thread_id")), as_text(payload.get("cwd")))
+        return Opening(session_id or as_text(record.get("thread_id")), folder_in(payload.get("cwd")))
 
     def is_header(self, record: Record) -> bool:
         return record.get("type") == "session_meta"

@@ -32,6 +32,10 @@ def _add_completed_item(line: Line) -> None:
             messages.add_user_item(line, item)
         case "CommandExecution" | "FileChange" | "McpToolCall":
             tool_calls.add_ending(line, item)
+        case "Extension" if item.get("kind") == "web.search":
+            tool_calls.add_ending(line, item)
+        case "EnteredReviewMode":
+            messages.add_review(line, item)
         case "SubAgentActivity":
             agents.add_activity(line, item)
 
@@ -60,6 +64,8 @@ _ADDERS: dict[Kind, Callable[[Line], None]] = {
     ("event_msg", "item_completed"): _add_completed_item,
     ("event_msg", "user_message"): messages.add_user_message,
     ("event_msg", "turn_aborted"): messages.add_interrupt,
+    ("event_msg", "entered_review_mode"): lambda line: messages.add_review(line, line.payload),
+    ("event_msg", "thread_rolled_back"): notes.add_rollback,
     ("event_msg", "thread_name_updated"): notes.add_title,
     ("event_msg", "error"): lambda line: notes.add_error(line, line.payload),
     ("event_msg", "sub_agent_activity"): lambda line: agents.add_activity(line, line.payload),

@@ -10,7 +10,8 @@ from ccetl.formats.codex.dispatch import interpret
 from ccetl.formats.codex.line import Carry, Line
 from ccetl.formats.codex.record_types import CAPTURED, CATEGORIES, TYPES_WITH_SUBTYPES, is_log_record
 from ccetl.formats.codex.threads import Identity, identity_by_name, identity_of
-from ccetl.formats.fields import Record, as_record, as_text, as_timestamp, as_whole, key_set_of
+from ccetl.formats.fields import Record, as_count, as_record, as_text, as_timestamp, as_whole, key_set_of
+from ccetl.formats.file_states import folder_in
 from ccetl.formats.rows import Event, Rows, ThreadPiece, key_of
 from ccetl.formats.split import Splitter
 
@@ -41,8 +42,10 @@ def parse_log(data: bytes, *, file_id: int, path: str, offset: int, carry: str, 
         category = "unreadable" if status in ("malformed", "oversized") else CATEGORIES.get(kind, "unknown")
         facts = None, None, thread.carry.version, None if parsed is None else key_set_of(tuple(record))
         rows.events.append(Event(*where, length, line_number, status, *kind, *facts, raw, original, line_end, category))
-        line = Line(payload, where, thread.identity, thread.carry, rows)
+        ordinal = as_whole(record.get("ordinal")) or thread.carry.first_ordinal + line_number - 1
+        line = Line(payload, where, thread.identity, thread.carry, rows, ordinal)
         if is_own_header:
+            notes.add_continuation(line)
             notes.add_repository(line)
             agents.add_own_header(line)
         elif is_header:
@@ -89,10 +92,11 @@ class _Thread:
     def from_header(cls, file_id: int, meta: Record) -> "_Thread":
         thread = cls.named(file_id, identity_of(meta))
         carry = thread.carry
-        carry.version, carry.cwd = as_text(meta.get("cli_version")), as_text(meta.get("cwd"))
+        carry.version, carry.cwd = as_text(meta.get("cli_version")), folder_in(meta.get("cwd"))
         carry.branch = as_text(as_record(meta.get("git")).get("branch"))
         carry.own_ordinal = as_whole(meta.get("subagent_history_start_ordinal"))
         carry.has_history_elsewhere = bool(meta.get("history_base"))
+        carry.first_ordinal = as_count(as_record(meta.get("history_base")).get("end_ordinal_exclusive"))
         turns.add_ancestor(carry, thread.identity.forked_from_id or thread.identity.parent_id)
         return thread
 

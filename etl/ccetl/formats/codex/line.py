@@ -5,14 +5,12 @@ whose id a copy keeps, and by its place in that turn.
 """
 
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any
 
 from ccetl.formats.codex.threads import Identity
 from ccetl.formats.fields import Record, as_json
+from ccetl.formats.recent import remember
 from ccetl.formats.rows import Note, Rows, Where, key_of
-
-_REMEMBERED = 64
-_Value = TypeVar("_Value")
 
 
 @dataclass
@@ -25,6 +23,7 @@ class Carry:
     model: str | None = None
     effort: str | None = None
     tier: str | None = None
+    approver: str | None = None  # Who is asked for permissions: person, classifier, or rule if nobody is.
     next_settings: Record | None = None  # Picked while a turn ran.
     is_capture: bool = False
     is_in_header: bool = True  # Only `session_meta` has been seen.
@@ -32,11 +31,20 @@ class Carry:
     own_ordinal: int | None = None  # Where a subagent's own lines start, by its header.
     has_history_elsewhere: bool = False  # It goes on from another file, which it does not repeat.
 
+    has_starting_total: bool = False  # A fork's `starting_total` note has been added.
+    first_ordinal: int = 0  # That of its header. A file that goes on from another goes on counting too.
+    prompt_ordinals: list[int] = field(default_factory=list)  # Of the latest prompts that have not been rolled back.
+
     turn_id: str | None = None  # As logged.
     turn: str = ""  # The same, made unique among all sessions.
     is_turn_inherited: bool | None = None  # None if the ids do not tell.
     has_seen_turn: bool = False
     is_turn_running: bool = False  # Its prompt or its first response has come.
+    turn_start: list[Any] | None = None  # The offset and time of its first line, until a prompt has come.
+    early_compaction: Record | None = None  # The call of a compaction that came before any prompt.
+    has_compacted: bool = False  # In this turn.
+    is_reviewing: bool = False  # A subagent is reviewing, and its items are repeated here.
+    is_timer: bool | None = None  # Whether a timer wrote the latest message in the user's name, if that says.
     occurrences: dict[str, int] = field(default_factory=dict)  # Of each message and note in this turn.
     step_offset: int = -1
     twin: Record | None = None  # The latest message on the user's side, until its other record has come.
@@ -53,6 +61,7 @@ class Carry:
     seen: dict[str, None] = field(default_factory=dict)  # The latest responses and turns, by `short_name`.
 
     open_tools: dict[str, Record] = field(default_factory=dict)
+    scripts: list[list[int]] = field(default_factory=list)  # The time, call key and step of the latest scripts.
     agent_ids: dict[str, str] = field(default_factory=dict)  # By path, such as /root/review.
 
 
@@ -63,6 +72,7 @@ class Line:
     identity: Identity
     carry: Carry
     rows: Rows
+    ordinal: int = 0  # The record's number in its thread's history.
 
     def name_in_turn(self, kind: str, content: str) -> str:
         """A name that every copy gives this thing, and that tells it from an equal one earlier in the turn."""
@@ -81,10 +91,3 @@ class Line:
 
 def short_name(text: str) -> str:
     return f"{key_of(text):016x}"
-
-
-def remember(recent: dict[str, _Value], key: str, value: _Value) -> None:
-    """The oldest entry makes room, so that the carry stays small."""
-    recent[key] = value
-    if len(recent) > _REMEMBERED:
-        del recent[next(iter(recent))]

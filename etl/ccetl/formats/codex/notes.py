@@ -3,8 +3,9 @@
 import re
 
 from ccetl.formats.codex import calls, messages
-from ccetl.formats.codex.line import Line, remember
-from ccetl.formats.fields import Record, as_number, as_record, as_text, as_whole
+from ccetl.formats.codex.line import Line
+from ccetl.formats.fields import Record, as_count, as_number, as_record, as_text, as_whole
+from ccetl.formats.recent import remember
 
 _WINDOWS_BY_HOURS = {5: "five_hour", 24: "one_day", 168: "seven_day", 720: "thirty_day"}
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
@@ -13,6 +14,24 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 def add_repository(line: Line) -> None:
     if url := as_text(as_record(line.payload.get("git")).get("repository_url")):
         line.add_note("repository", None, repository=_CREDENTIALS.sub("", url))
+
+
+def add_continuation(line: Line) -> None:
+    """A rollback starts a second file of the same thread, whose header says where in the first it goes on from.
+
+    A fork has such a header too, but no earlier turns of its own for the note to apply to.
+    """
+    base = as_record(line.payload.get("history_base"))
+    if (ordinal := as_whole(base.get("end_ordinal_exclusive"))) is not None:
+        line.add_note("rollback", None, from_ordinal=ordinal)
+
+
+def add_rollback(line: Line) -> None:
+    """Older clients log how many turns were taken back."""
+    ordinals, count = line.carry.prompt_ordinals, as_count(line.payload.get("num_turns"))
+    if count and ordinals:
+        line.add_note("rollback", None, from_ordinal=ordinals[-count:][0])
+        del ordinals[-count:]
 
 
 def add_title(line: Line) -> None:
@@ -24,11 +43,14 @@ def add_title(line: Line) -> None:
 def add_compaction(line: Line) -> None:
     name = line.name_in_turn("compaction", "")
     line.add_note("compaction", name, trigger=None, tokens_before=None, tokens_after=None, duration_ms=None)
+    line.carry.has_compacted = True
     calls.mark_compaction(line)
     messages.add_compact_summary(line, name)
 
 
 def add_turn_end(line: Line) -> None:
+    messages.add_compact_command(line)
+    line.carry.is_reviewing = False
     if (duration_ms := as_whole(line.payload.get("duration_ms"))) is not None:
         line.add_note("turn_duration", line.carry.turn, duration_ms=duration_ms)
     if error := as_record(line.payload.get("error")):

@@ -3,7 +3,7 @@
 import re
 
 from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, record_in
-from ccetl.formats.file_states import FileStates, absolute
+from ccetl.formats.file_states import FileStates, absolute, without_device_prefix
 
 _FILE_HEADING = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+)$", re.MULTILINE)
@@ -38,7 +38,7 @@ def changes_made(logged: object, text_offset: int) -> list[Record]:
         hunks = (as_text(change.get("unified_diff")) or "").partition("@@")[2]
         added = length if verb == "add" else hunks.count("\n+")
         removed = length if verb == "delete" else hunks.count("\n-")
-        target = as_text(change.get("move_path")) or path
+        target = without_device_prefix(as_text(change.get("move_path")) or path)
         counted = _change(target, added, removed, verb) if type(logged) is dict else _change(target, None, None, verb)
         changes.append(counted | _states_made(change).as_detail(text_offset))
     return sorted(changes, key=lambda change: change["path"])
@@ -46,7 +46,8 @@ def changes_made(logged: object, text_offset: int) -> list[Record]:
 
 def by_path(logged: object) -> dict[str, Record]:
     listed = {as_text(change.get("path")) or "": change for change in as_records(logged)}
-    return listed or {path: as_record(change) for path, change in as_record(logged).items()}
+    changes = listed or {path: as_record(change) for path, change in as_record(logged).items()}
+    return {without_device_prefix(path): change for path, change in changes.items()}
 
 
 def states_in(payload: Record, path: str) -> list[FileStates]:

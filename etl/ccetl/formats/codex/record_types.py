@@ -14,13 +14,14 @@ _EVENTS = {
     "metadata": """
         token_count task_started turn_started task_complete turn_complete turn_aborted item_completed error
         thread_settings_applied thread_name_updated exec_command_end patch_apply_end mcp_tool_call_end
-        sub_agent_activity""",
+        sub_agent_activity entered_review_mode thread_rolled_back""",
     # These repeat what a response item says, or hold the client's own state.
     "bookkeeping": """
-        agent_message agent_reasoning agent_reasoning_raw_content context_compacted entered_review_mode
-        exited_review_mode thread_rolled_back thread_goal_updated undo_completed web_search_end image_generation_end
+        agent_message agent_reasoning agent_reasoning_raw_content context_compacted
+        exited_review_mode thread_goal_updated undo_completed web_search_end image_generation_end
         view_image_tool_call guardian_assessment dynamic_tool_call_request dynamic_tool_call_response
-        collab_agent_spawn_end collab_agent_interaction_end collab_waiting_end collab_close_end collab_resume_end""",
+        collab_agent_spawn_end collab_agent_interaction_end collab_waiting_end collab_close_end collab_resume_end
+        raw_response_completed dynamic_tools_updated""",
 }
 _OTHERS = {
     "conversation": "inter_agent_communication",

@@ -1,13 +1,15 @@
 """Tool calls and their results."""
 
 from ccetl.formats.codex import agents, calls, messages, patches
-from ccetl.formats.codex.line import Line, remember
+from ccetl.formats.codex.line import Line
 from ccetl.formats.codex.tools import Answer, read_output, tool_of
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, record_in, text_of
 from ccetl.formats.file_states import absolute
+from ccetl.formats.recent import remember
 from ccetl.formats.rows import ToolResult, ToolUse, key_of
 
 _SCRIPTED = "exec-"  # How the id starts of a call that a script made, which has no items of its own.
+_MOST_SCRIPTS = 8
 _OUTCOMES = {"failed": "error", "declined": "denied"}
 
 
@@ -43,10 +45,28 @@ def add_output(line: Line) -> None:
 def add_ending(line: Line, ending: Record) -> None:
     """The client's own account of a command, patch or MCP call, which comes before the model is answered."""
     call_id = _id_of(ending)
-    if call_id.startswith(_SCRIPTED) and call_id not in line.carry.open_tools:
-        add_whole_call(line, calls.key_of_latest(line), ending, *call_in(ending))
-    else:
+    if call_id in line.carry.open_tools:
         _follow_ending(line, ending)
+    elif (call_id.startswith(_SCRIPTED) or _is_search(ending)) and not line.carry.is_reviewing:
+        _add_scripted_call(line, ending)
+
+
+def _add_scripted_call(line: Line, ending: Record) -> None:
+    """It is logged when it ends, which for a slow command can be after later scripts, or even in a later turn."""
+    carry, ended_at = line.carry, line.where[3]
+    started_ms, completed_ms = (_as_unix_ms(line.payload.get(name)) for name in ("started_at_ms", "completed_at_ms"))
+    taken_ms = max(completed_ms - started_ms, 0) if started_ms and completed_ms else None
+    started_at = ended_at if ended_at is None or taken_ms is None else max(ended_at - taken_ms * 1000, 0)
+    earlier = [script for script in carry.scripts if started_at is not None and script[0] <= started_at]
+    call_key, step_offset = earlier[-1][1:] if earlier else (calls.key_of_latest(line), carry.step_offset)
+    add_whole_call(line, call_key, ending, *call_in(ending))
+    use, result = line.rows.tool_uses[-1], line.rows.tool_results[-1]
+    if taken_ms is None:  # Older clients log only how long it ran.
+        started_at = result.run_ts or started_at
+    line.rows.tool_uses[-1] = use._replace(ts=started_at, step_offset=step_offset, is_scripted=True)
+    if taken_ms and (result.run_ms is not None or result.outcome == "denied"):
+        for script in (call for call in carry.open_tools.values() if call["action"] == "script"):
+            script["waited_ms"] += max(taken_ms - (result.run_ms or 0), 0)
 
 
 def add_whole_call(
@@ -65,6 +85,8 @@ def call_in(ending: Record) -> tuple[str, str | None, Record]:
     """The tool, its namespace and its arguments."""
     if "command" in ending:
         return "exec_command", None, {"command": ending["command"]}
+    if _is_search(ending):
+        return "run", "web", {"query": ending.get("query")}
     if "changes" in ending:
         return "apply_patch", None, {"path": min(patches.by_path(ending["changes"]), default=None)}
     call = as_record(ending.get("invocation")) or ending
@@ -77,8 +99,17 @@ def _follow_ending(line: Line, ending: Record) -> None:
         outcome = "error" if has_failed or "Err" in as_record(ending.get("result")) else "ok"
         call["outcome"] = _OUTCOMES.get(as_text(ending.get("status")) or "", outcome)
         call["changes"] = patches.changes_made(ending.get("changes"), line.where[1]) or call["changes"]
+        call["searches"] = int(_is_search(ending) and as_record(ending.get("action")).get("type") in (None, "search"))
         if taken := as_record(ending.get("duration")):
             call["run"] = line.where[3], as_count(taken.get("secs")) * 1000 + as_count(taken.get("nanos")) // 1_000_000
+
+
+def _is_search(ending: Record) -> bool:
+    return ending.get("kind") == "web.search"
+
+
+def _as_unix_ms(value: object) -> int | None:
+    return value if type(value) is int and 0 < value < 2**47 else None
 
 
 def _id_of(ending: Record) -> str:
@@ -103,7 +134,9 @@ def _add_use(line: Line, call_key: int | None, call_id: str, name: str, namespac
     # A capture does not show which agent a call started, or what became of it.
     is_about_agent = tool.kind == "agent" and not carry.is_capture
     call = {"key": key, "is_about_agent": is_about_agent, "action": tool.action, "changes": changes}
-    remember(carry.open_tools, call_id, call)
+    if tool.action == "script" and call_key is not None and (ts := line.where[3]) is not None:
+        carry.scripts = [*carry.scripts[-_MOST_SCRIPTS:], [ts, call_key, carry.step_offset]]
+    remember(carry.open_tools, call_id, call | {"ts": line.where[3], "waited_ms": 0})
     names = call_id, tool.name, tool.mcp_server, tool.mcp_tool
     purpose = tool.kind, tool.action, tool.target
     line.rows.tool_uses.append(
@@ -116,10 +149,19 @@ def _add_use(line: Line, call_key: int | None, call_id: str, name: str, namespac
 def _add_result(line: Line, number: int, call_id: str, answer: Answer, chars: int) -> int:
     call = line.carry.open_tools.pop(call_id, None) or {"key": _key_of(line, call_id)}
     outcome = call.get("outcome", answer.outcome) if answer.outcome in ("ok", "error") else answer.outcome
+    denied_by, approver = answer.denied_by, line.carry.approver
+    if call.get("outcome") == "denied":  # When a person declines, the model is only told that the call was aborted.
+        outcome, denied_by = "denied", denied_by or approver or "person"
     ended_at, run_ms = call.get("run") or (line.where[3], answer.run_ms)
+    if call.get("waited_ms") and ended_at is not None and call["ts"] is not None:
+        run_ms = max((ended_at - call["ts"]) // 1000 - call["waited_ms"], 0)  # A script, less its commands' waits.
     run_ts = None if ended_at is None or run_ms is None else max(ended_at - run_ms * 1000, 0)
-    result = ToolResult(*line.where, number, call["key"], call_id, outcome, chars, answer.text)
-    line.rows.tool_results.append(result._replace(denied_by=answer.denied_by, run_ts=run_ts, run_ms=run_ms))
+    # Codex does not log whether it asked, only whom it would have asked.
+    was_asked = None if approver in (None, "person") else False
+    result = ToolResult(*line.where, number, call["key"], call_id, outcome, chars, answer.text, call.get("searches", 0))
+    line.rows.tool_results.append(
+        result._replace(denied_by=denied_by, run_ts=run_ts, run_ms=run_ms, was_person_asked=was_asked)
+    )
     if outcome == "ok":
         for index, change in enumerate(call.get("changes", ())):
             line.add_note("file_change", str(call["key"]), index, tool_use_id=call_id, **change)

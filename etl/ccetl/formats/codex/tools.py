@@ -20,6 +20,7 @@ _TOOLS = {
     ("agent", "spawn"): ("spawn_agent",),
     ("agent", "message"): ("send_input", "send_message", "followup_task"),
     ("agent", None): ("wait_agent", "close_agent", "resume_agent", "interrupt_agent", "list_agents"),
+    ("other", "script"): ("exec",),
     ("other", "load_tools"): ("tool_search",),
 }
 _PURPOSES = {name: purpose for purpose, names in _TOOLS.items() for name in names}

@@ -1,8 +1,10 @@
 """Follows the turns of a rollout and their settings, and tells a subagent's own lines from its parent's."""
 
-from ccetl.formats.codex.line import Carry, Line, remember, short_name
+from ccetl.formats.codex.line import Carry, Line, short_name
 from ccetl.formats.codex.threads import UUID, is_older
 from ccetl.formats.fields import Record, as_record, as_text, as_whole
+from ccetl.formats.file_states import folder_in
+from ccetl.formats.recent import remember
 
 _MADE_UP_BY_MIGRATION = "rollout-"
 _ASKING_ROLES = ("user", "developer")
@@ -18,6 +20,8 @@ def add_ancestor(carry: Carry, thread_id: str | None) -> None:
 
 def follow_turn(line: Line) -> None:
     carry, turn_id = line.carry, as_text(line.payload.get("turn_id"))
+    if carry.is_reviewing and line.payload.get("root_turn_id") == carry.turn_id:
+        return  # This turn is the reviewer's, whose own rollout has its calls.
     if turn_id and turn_id != carry.turn_id and not turn_id.startswith(_MADE_UP_BY_MIGRATION):
         if carry.turn_id:
             remember(carry.seen, short_name(carry.turn_id), None)
@@ -25,6 +29,7 @@ def follow_turn(line: Line) -> None:
         root = carry.ancestors[-1] if carry.ancestors else line.identity.thread_id or line.where[0]
         begin(carry, turn_id if UUID.fullmatch(turn_id) else f"{root}/{turn_id}")
         carry.turn_id, carry.is_turn_inherited = turn_id, is_older(turn_id, line.identity.thread_id)
+        carry.turn_start = [line.where[1], line.where[3]]
     carry.has_seen_turn = True
 
 
@@ -32,7 +37,7 @@ def follow_prompt(line: Line, prompt_name: str) -> None:
     """Older clients give a turn no id, so it is known by the prompts and the usage that led up to it."""
     if line.carry.turn_id is None:
         begin(line.carry, short_name(f"{prompt_name} {line.carry.total}"))
-    line.carry.is_turn_running = True
+    line.carry.is_turn_running, line.carry.turn_start = True, None
 
 
 def follow_context(line: Line) -> None:
@@ -41,7 +46,10 @@ def follow_context(line: Line) -> None:
     mode = as_record(as_record(context.get("collaboration_mode")).get("settings"))
     carry.model = as_text(context.get("model")) or carry.model
     carry.effort = as_text(context.get("effort") or mode.get("reasoning_effort"))
-    carry.cwd = as_text(context.get("cwd")) or carry.cwd
+    carry.cwd = folder_in(context.get("cwd")) or carry.cwd
+    if policy := context.get("approval_policy"):
+        is_automatic = context.get("approvals_reviewer") not in (None, "user")
+        carry.approver = "rule" if policy == "never" else "classifier" if is_automatic else "person"
     if "service_tier" in context:
         carry.tier = as_text(context["service_tier"])
     if carry.last_call:
@@ -80,7 +88,8 @@ def is_parents(line: Line, record: Record) -> bool:
 def begin(carry: Carry, turn: str) -> None:
     carry.turn, carry.occurrences, carry.last_call = turn, {}, None
     carry.calls_ended = carry.web_searches = 0
-    carry.is_call_open = carry.has_called_tool = carry.is_turn_running = False
+    carry.is_call_open = carry.has_called_tool = carry.is_turn_running = carry.is_reviewing = False
+    carry.early_compaction, carry.has_compacted = None, False
     _apply_settings(carry)
 
 

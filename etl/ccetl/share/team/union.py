@@ -24,7 +24,11 @@ MonthTest = Callable[[str], bool]
 _MEMORY_LIMIT = "1200MB"
 # A row's copy_id is the number of its scan, of its file in that, and of the row in that.
 _FILE_BITS, _ROW_BITS = 20, 32
-_CONTESTED = sql_text("share/contested")
+_CONTESTED, _SUPERSEDED = sql_text("share/contested"), sql_text("share/superseded")
+# The tables that hold what was said and done in a session, with the column that gives each row's time.
+_TIMES_OF_CONTENT = {"turns": "started_at"} | dict.fromkeys(
+    ("usage", "messages", "content_blocks", "tool_calls", "carried_results", "file_changes", "git_operations"), "ts"
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,9 @@ class Unions:
         rivals = f"from {name}_copies semi join {name}_contested using (key_hash) where file_number in ({numbers})"
         outvoted = f"select copy_id from {table}_copies anti join ({once_sql(table)}) using (copy_id)"
         self._run(f"create table {name}_outvoted as with {table}_copies as materialized ({rivals}) {outvoted}")
+        if ts := _TIMES_OF_CONTENT.get(table):
+            copies = f"select copy_id, client, session_id, {ts} as row_ts from {name}_copies"
+            self._run(f"insert into {name}_outvoted with copies as not materialized ({copies}) from ({_SUPERSEDED})")
         self._run(f"drop table {name}_contested; reset memory_limit")
         self._run(f"create view {name} as from {name}_copies anti join {name}_outvoted using (copy_id)")
         return name
