@@ -26,7 +26,7 @@
 --   message, and of 30 or more before a model's or a tool's. Null if no message has a time.
 -- column lines_added: Lines that its edits added, as far as file_changes knows them.
 -- column lines_removed: Lines that they removed.
--- column commits: Commits, as in git_operations.
+-- column commits: Its rows in commits.
 -- column pushes: Pushes.
 -- column repository: Your alias, else the owner/name that a pull request or remote gives, else the folder that its
 --   worktree was made from, else its project.

@@ -6,7 +6,7 @@
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, call_type, message_id, request_id, model, canonical_model,
 --   git_branch, version, stop_reason, call_id, thread_id, turn_id, client, agent_type, cache_miss_cause, repository,
---   effort, attributed_mcp_server, cache_event, region
+--   effort, attributed_mcp_server, cache_event, region, commit_id
 -- exports hashed: pull_request, attributed_skill, attributed_plugin
 -- columns: file_id, byte_offset, source, project
 -- column session_id: The session where it first happened.
@@ -63,6 +63,7 @@
 -- column may_include_parent: True for a thread's first run where only `codex exec --json` output is loaded. If the
 --   thread is a fork, which that output does not say, its tokens include its parent's.
 -- column request_change: How its system prompt and tools differ from the previous response's. See cache_misses.
+-- column commit_id: The next commit of its session, which it counts for. It joins to commits. Null if none was seen.
 
 select
     calls.file_id,
@@ -126,6 +127,7 @@ select
     calls.has_impossible_count,
     calls.region,
     calls.may_include_parent,
-    calls.request_change
+    calls.request_change,
+    calls.commit_id
 from _priced_calls as calls
 left join _repositories as repositories on calls.session_id = repositories.session_id

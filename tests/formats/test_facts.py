@@ -77,10 +77,8 @@ def test_edits_that_succeeded_are_counted_in_lines():
 def test_one_command_can_commit_and_push():
     log = Log()
     log.answer("t1", toolUseResult={"gitOperation": {"push": {"branch": "fix"}, "commit": {"sha": "c0ffee"}}})
-    assert [(note["operation"], note["sha"], note["branch"]) for note in details(log, "git")] == [
-        ("commit", "c0ffee", None),
-        ("push", None, "fix"),
-    ]
+    assert [note["sha"] for note in details(log, "commit")] == ["c0ffee"]
+    assert [(note["operation"], note["branch"]) for note in details(log, "git")] == [("push", "fix")]
     assert len({note.note_key for note in parsed(log).notes}) == 2
 
 

@@ -79,7 +79,7 @@ class Log:
     def add(self, record_type, /, **fields):
         self.wait(seconds=1)
         record = {
-            "parentUuid": self.records[-1].get("uuid") if self.records else None,
+            "parentUuid": next((it.get("uuid") for it in reversed(self.records) if "shapeHash" not in it), None),
             "isSidechain": self.agent is not None,
             "agentId": self.agent,
             "type": record_type,
@@ -116,6 +116,18 @@ class Log:
     def answer(self, tool_use_id, content="ok", is_error=None, **fields):
         block = {"type": "tool_result", "tool_use_id": tool_use_id, "content": content}
         return self.say([block if is_error is None else block | {"is_error": is_error}], **fields)
+
+    def shell(self, command, output="", is_error=None, **counts):
+        """A Bash call with its result."""
+        name = f"{self.session}-{self.agent or 'main'}-shell{len(self.records)}"
+        self.respond(f"msg-{name}", tool_block(name, command=command), stop="tool_use", **counts)
+        return self.answer(name, output, is_error)
+
+    def request(self, request_id, shape_hash, shape=None):
+        """What newer clients log before a response. These records are outside the chain of `parentUuid`s."""
+        stamp = {"sessionId": self.session, "agentId": self.agent, "shapeHash": shape_hash}
+        self.records += [{"type": "api-request-shape", "shape": shape} | stamp] if shape else []
+        self.records.append({"type": "api-request", "id": request_id} | stamp)
 
     def attach(self, attachment_type, /, **attachment):
         return self.add("attachment", attachment={"type": attachment_type, **attachment})

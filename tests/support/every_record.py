@@ -169,6 +169,37 @@ def notes():
     return log
 
 
+def requests():
+    log = Log("requests")
+    tools = [{"name": "Bash"}, {"name": "mcp__db__ask", "defer_loading": True}, {"name": "DeferredToolPlaceholder"}]
+    log.request("q1", "h1", shape={"system": [text_block("Be brief")], "tools": tools})
+    log.respond("m1", requestRef="q1")
+    log.attach("instructions", files=[{"path": "CLAUDE.md", "content": "Rules"}])
+    log.say('<channel source="chat">Hello</channel>', isMeta=True, origin={"kind": "channel"})
+    log.say('<scheduled-task name="nightly">Prune</scheduled-task>', turnPosition={"turnIndex": 2})
+    log.say('<pasted_content id="1">Pasted</pasted_content id="1">')
+    idle = from_teammate("scout", '{"type":"idle_notification","result":"Bye"}')
+    log.say(from_teammate("scout", "Found") + idle + idle)
+    return log
+
+
+def commands():
+    log = Log("commands")
+    log.add("call-started", toolUseId="t1")
+    log.call("t1", command="sed -i s/a/b/ a.py")
+    diff = {"files": [{"filePath": "/a.py", "hunks": [{"lines": ["-a", "+b"]}]}], "changedFiles": ["/a.py", "/b.py"]}
+    log.answer("t1", toolUseResult={"bashEditDiff": diff}, permissionDecision={"source": "user_temporary"})
+    log.shell("cd shop && git commit -m One && git push", "[main 1a2b3c4] One")
+    log.shell("git commit -qF - <<'EOF'\nTwo\nEOF\ngit log --oneline", "5d6e7f8 Two")
+    log.shell("git commit -qm Three && make", "Exit code 2", is_error=True)
+    log.call("t2", "Edit")
+    patch = [{"newStart": 1, "lines": ["-a", "+\u201cb\u201d"]}]
+    log.answer(
+        "t2", toolUseResult={"originalFile": "a", "oldString": "a", "newString": '"b"', "structuredPatch": patch}
+    )
+    return log
+
+
 def capture():
     log = Log("captured")
     log.respond("m1")
@@ -201,7 +232,7 @@ def long_chains():
 
 def every_log():
     """Each file's records, by its path."""
-    logs = [speakers(), responses(), side_calls(), tools(), *agents(), notes()]
+    logs = [speakers(), responses(), side_calls(), tools(), *agents(), notes(), requests(), commands()]
     return {log.relative_path: log.records for log in logs} | {"run.jsonl": capture()}
 
 

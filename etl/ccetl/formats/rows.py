@@ -246,7 +246,10 @@ class Note(NamedTuple):
     file_change    tool_use_id, path, lines_added, lines_removed, is_new, is_deleted, is_shell_edit, and before_key
                    and after_key where the line, or the one at text_offset, shows the whole file
     file_read      tool_use_id, path and after_key, of a file that was read whole
-    git            tool_use_id, operation (commit, push, branch, pull_request), action, sha, branch, number, url
+    commit         tool_use_id, action, sha, subject, branch, folder, is_certain: false if only later output can show
+                   that it was made
+    git_log        lines, each with a sha and the text that was printed beside it
+    git            tool_use_id, operation (push, branch, pull_request), action, sha, branch, number, url
     context        change (add, remove, or list for a whole listing), part, and items: each has kind (skill, mcp_server,
                    agent, memory, hook, tool, system_prompt), name and chars, and can have tool and label. A part is a
                    listing, instructions, content, a deferred tool_name, or a tool_definition.

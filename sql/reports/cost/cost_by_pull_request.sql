@@ -9,7 +9,7 @@
 -- columns: calls, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, unpriced_calls
 -- column lines_added: Lines that those calls' edits added, as far as file_changes knows them.
 -- column lines_removed: Lines that they removed.
--- column commits: Commits, as in git_operations.
+-- column commits: Commits that those calls made, as in commits.
 -- column pushes: Pushes.
 -- columns: lower_bound_calls
 

@@ -1,4 +1,4 @@
--- Each call, with its turn, its pull request and what it did to its thread's cache.
+-- Each call, with its turn, its commit, its pull request and what it did to its thread's cache.
 --
 -- grain: call_id
 
@@ -21,6 +21,7 @@ select
     turns.turn_id,
     turns.agent_type,
     linked.pull_request,
+    commits.commit_id,
     steps.call_number,
     steps.compactions_before,
     steps.is_after_compaction,
@@ -35,4 +36,5 @@ inner join _call_rewrites as steps on calls.call_key = steps.call_key and calls.
 left join _output_estimates as estimates on calls.call_key = estimates.call_key and calls.call_index = 0
 left join _step_turns as turns on calls.thread_key = turns.thread_key and calls.step_offset = turns.step_offset
 left join stored.clients as clients on calls.client = clients.client
+left join _call_commits as commits on calls.call_key = commits.call_key and calls.call_index = commits.call_index
 left join linked on calls.call_key = linked.call_key and calls.call_index = linked.call_index

@@ -16,7 +16,7 @@ with noted as (
         detail,
         detail ->> 'tool_use_id' as tool_use_id
     from _notes
-    where kind in ('file_change', 'file_read', 'git')
+    where kind in ('file_change', 'file_read', 'git', 'commit')
 ),
 
 keyed as (

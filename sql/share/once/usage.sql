@@ -13,6 +13,7 @@ from (
                 cost_usd is null asc,
                 web_searches desc,
                 turn_id is null asc,
+                commit_id is null asc,
                 stored_at asc nulls first,
                 source asc
         ) as copy_number,

@@ -141,7 +141,7 @@ def test_what_is_loaded_costs_only_in_the_calls_that_carried_it(home):
     compact(log)
     converse(log, [9000])
     home.sync(log, log.resumed_as("s2"))
-    costs = "select name, sessions, uses, estimated_cost_usd * 1e6 from context_sources"
+    costs = "select name, sessions, uses, estimated_cost_usd * 1e6 from context_sources where kind != 'tool'"
     # In millionths of a dollar. Each load is written once at 5, and read at 0.2 by the later calls.
     assert home.rows(costs) == [("poems", 1, 0, 10_400), ("SessionStart", 1, None, 1080), ("wiki", 1, 0, 52)]
     assert home.rows(costs, Scope(since=date(2026, 6, 2))) == [("poems", 1, 0, 5200), ("SessionStart", 1, None, 560)]

@@ -133,6 +133,7 @@ def test_load_health_counts_each_finding(home):
         ("dangling_parents", 1, False, ""),
         ("impossible_counts", 0, False, ""),
         ("unlogged_subagents", 0, False, ""),
+        ("possible_forks", 0, False, ""),
     ]
 
 

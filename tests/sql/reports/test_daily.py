@@ -42,7 +42,7 @@ def test_each_edit_counts_once_for_its_prompt_session_and_pull_request(home):
         ("/w/a.py", 2, 1, "Plant"),
     ]
     operations = home.rows("select operation, sha, branch from git_operations")
-    assert operations == [("push", None, "trees"), ("commit", "abc", None)]
+    assert operations == [("push", None, "trees"), ("commit", "abc", "main")]
     work = "lines_added, lines_removed, commits, pushes"
     assert home.rows(f"select {work} from sessions order by session_id") == [(2, 2, 1, 1), (0, 0, 0, 0)]
     assert home.rows(f"select {work} from cost_by_pull_request order by pull_request") == [(2, 1, 1, 1), (0, 1, 0, 0)]

@@ -42,6 +42,7 @@ def working_session():
     for number in range(2):
         log.respond(f"make{number}", tool_block(f"make{number}", command="make $(ls) | tail"), read=9000, write=100)
         log.answer(f"make{number}", "Exit code 2", is_error=True)
+    log.shell("git commit -m Prune", "[main 1a2b3c4] Prune", read=9000)
     log.call("push", command="git push")
     log.answer("push", "No", toolDenialKind="user-rejected")
     log.add("system", subtype="api_error", error={"status": 529}, retryInMs=500)

@@ -1,6 +1,6 @@
 """Content blocks: text, tool calls and their results."""
 
-from ccetl.formats.claude_code import agents, context, effects, outcomes
+from ccetl.formats.claude_code import agents, context, effects, git_calls, outcomes
 from ccetl.formats.claude_code.line import Line
 from ccetl.formats.claude_code.tools import hosted_tool, target_of, tool_named
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_records, as_text, text_of
@@ -24,6 +24,7 @@ def add_tool_use(line: Line, number: int, block: Record, call_key: int) -> None:
     arguments, named = as_json(given), as_record(given)
     tool_key = key_of(tool_use_id or f"{call_key} {name} {arguments.decode()}")
     tool = tool_named(name) if block["type"] == "tool_use" else hosted_tool(name, as_text(block.get("server_name")))
+    target = target_of(tool, named)
     file_id, byte_offset, thread_key, ts = line.where
     line.rows.tool_uses.append(
         ToolUse(
@@ -42,10 +43,12 @@ def add_tool_use(line: Line, number: int, block: Record, call_key: int) -> None:
             arguments,
             tool.kind,
             tool.action,
-            target_of(tool, named),
+            target,
             len(arguments),
         )
     )
+    if tool_use_id and (tool.kind == "shell" or name == "TaskOutput"):
+        git_calls.follow_call(line, tool_use_id, (target or "") if tool.action else None)
     if tool_use_id and name in agents.TOOLS:
         agents.add_call(line, tool_use_id, name, named)
 
@@ -69,8 +72,8 @@ def add_tool_result(line: Line, number: int, block: Record) -> ToolResult:
         effects.add_file_read(line, number, tool_use_id, details)
     elif "bashEditDiff" in details:
         effects.add_shell_edits(line, number, tool_use_id, as_record(details["bashEditDiff"]))
-    if "gitOperation" in details:
-        effects.add_git_operations(line, number, tool_use_id, as_record(details["gitOperation"]))
+    if tool_use_id in line.carry.git_plans or "gitOperation" in details:
+        git_calls.add_result(line, number, tool_use_id, outcome, text, details)
     if tool_use_id and (tool_use_id in line.carry.awaited_tools or "agentId" in details):
         agents.add_result(line, tool_use_id, outcome, text, details)
     return result

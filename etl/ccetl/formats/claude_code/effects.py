@@ -1,11 +1,9 @@
-"""What a tool's result says that it did to files and to the repository."""
+"""What a tool's result says that it did to files."""
 
 from ccetl.formats.claude_code.edits import line_count, replayed
 from ccetl.formats.claude_code.line import Line
-from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, as_whole, blocks_of
+from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, blocks_of
 from ccetl.formats.file_states import FileStates, absolute, folder_in
-
-_GIT_OPERATIONS = {"commit": "commit", "branch": "branch", "push": "push", "pr": "pull_request"}
 
 
 def add_file_change(line: Line, number: int, tool_use_id: str | None, details: Record) -> None:
@@ -87,23 +85,6 @@ def _whole_read(file: Record) -> str | None:
     if type(content) is not str or file.get("startLine") not in (0, 1) or file.get("truncatedByTokenCap"):
         return None
     return content if file.get("numLines") == file.get("totalLines") == content.count("\n") + 1 else None
-
-
-def add_git_operations(line: Line, number: int, tool_use_id: str | None, operations: Record) -> None:
-    """One command can commit, push and open a pull request."""
-    for index, (key, operation) in enumerate(_GIT_OPERATIONS.items(), number * len(_GIT_OPERATIONS)):
-        if facts := as_record(operations.get(key)):
-            line.add_note(
-                "git",
-                index,
-                tool_use_id=tool_use_id,
-                operation=operation,
-                action=as_text(facts.get("action") or facts.get("kind")),
-                sha=as_text(facts.get("sha")),
-                branch=as_text(facts.get("branch") or facts.get("ref")),
-                number=as_whole(facts.get("number")),
-                url=as_text(facts.get("url")),
-            )
 
 
 def _signs_in(hunks: list[Record]) -> list[str]:

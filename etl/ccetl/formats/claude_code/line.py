@@ -18,6 +18,7 @@ class RecordCarry:
     awaited_tools: dict[str, str] = field(default_factory=dict)  # Open calls whose results concern a subagent.
     side_call_models: dict[str, str] = field(default_factory=dict)  # By the uuid of the call's latest record.
     tool_starts: dict[str, int] = field(default_factory=dict)  # When each command that is still running began.
+    git_plans: dict[str, Record | None] = field(default_factory=dict)  # Of the open calls that may show commits.
     shapes: dict[str, int] = field(default_factory=dict)  # The key of each request shape, by its logged hash.
     requests: dict[str, int] = field(default_factory=dict)  # The key of each recent request's shape, by its id.
     reporting_teammates: dict[str, None] = field(default_factory=dict)  # Those that wrote since they were last idle.

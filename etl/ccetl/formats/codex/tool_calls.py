@@ -1,10 +1,15 @@
 """Tool calls and their results."""
 
+import re
+from urllib.parse import unquote
+
 from ccetl.formats.codex import agents, calls, messages, patches
 from ccetl.formats.codex.line import Line
 from ccetl.formats.codex.tools import Answer, read_output, tool_of
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, record_in, text_of
 from ccetl.formats.file_states import absolute
+from ccetl.formats.git.commands import plan_of
+from ccetl.formats.git.output import git_notes
 from ccetl.formats.recent import remember
 from ccetl.formats.rows import ToolResult, ToolUse, key_of
 
@@ -84,7 +89,7 @@ def add_whole_call(
 def call_in(ending: Record) -> tuple[str, str | None, Record]:
     """The tool, its namespace and its arguments."""
     if "command" in ending:
-        return "exec_command", None, {"command": ending["command"]}
+        return "exec_command", None, {"command": ending["command"]} | _folder_of(ending)
     if _is_search(ending):
         return "run", "web", {"query": ending.get("query")}
     if "changes" in ending:
@@ -102,6 +107,14 @@ def _follow_ending(line: Line, ending: Record) -> None:
         call["searches"] = int(_is_search(ending) and as_record(ending.get("action")).get("type") in (None, "search"))
         if taken := as_record(ending.get("duration")):
             call["run"] = line.where[3], as_count(taken.get("secs")) * 1000 + as_count(taken.get("nanos")) // 1_000_000
+
+
+def _folder_of(ending: Record) -> Record:
+    """Newer clients give it as a URL."""
+    folder = as_text(ending.get("cwd")) or ""
+    if folder.startswith("file://"):
+        folder = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(folder.removeprefix("file://")))
+    return {"workdir": folder} if folder else {}
 
 
 def _is_search(ending: Record) -> bool:
@@ -133,7 +146,9 @@ def _add_use(line: Line, call_key: int | None, call_id: str, name: str, namespac
     key = _key_of(line, f"{call_id} {arguments!r}" if carry.is_capture else call_id)  # Each run numbers its own.
     # A capture does not show which agent a call started, or what became of it.
     is_about_agent = tool.kind == "agent" and not carry.is_capture
-    call = {"key": key, "is_about_agent": is_about_agent, "action": tool.action, "changes": changes}
+    call: Record = {"key": key, "is_about_agent": is_about_agent, "action": tool.action, "changes": changes}
+    if tool.kind == "shell" and (not tool.action or "git" in (tool.target or "")):  # The first kind polls a command.
+        call["git_plan"] = plan_of(tool.target or "", folder) if tool.action else None
     if tool.action == "script" and call_key is not None and (ts := line.where[3]) is not None:
         carry.scripts = [*carry.scripts[-_MOST_SCRIPTS:], [ts, call_key, carry.step_offset]]
     remember(carry.open_tools, call_id, call | {"ts": line.where[3], "waited_ms": 0})
@@ -165,6 +180,9 @@ def _add_result(line: Line, number: int, call_id: str, answer: Answer, chars: in
     if outcome == "ok":
         for index, change in enumerate(call.get("changes", ())):
             line.add_note("file_change", str(call["key"]), index, tool_use_id=call_id, **change)
+    if "git_plan" in call:
+        for index, (kind, detail) in enumerate(git_notes(call["git_plan"], outcome, answer.text)):
+            line.add_note(kind, str(call["key"]), index, tool_use_id=call_id, **detail)
     if call.get("is_about_agent"):
         agents.add_result(line, call_id, call["action"], answer.text)
     return int(call["key"])

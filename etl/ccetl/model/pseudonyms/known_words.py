@@ -11,7 +11,7 @@ FROM_LOGS = {
     **dict.fromkeys(("cause", "cache_miss_cause"), "tools_changed system_changed messages_changed model_changed"),
     "trigger": "auto manual",
     "operation": "commit push branch pull_request",
-    "action": "committed amended cherry-picked merged rebased created edited commented closed ready",
+    "action": "committed amended cherry-picked reverted merged rebased created edited commented closed ready",
     "effort": "none minimal low medium high xhigh max",
     "status": "ok repaired malformed oversized finished unfinished completed failed killed stopped running "
     "accepted refused background error denied interrupted invalid",

@@ -16,6 +16,7 @@ TABLES = (
     "git_operations",
     "rate_limits",
     "repriced_subagents",
+    "commits",
 )
 
 

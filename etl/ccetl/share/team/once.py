@@ -14,6 +14,8 @@ def once_sql(table: str) -> str:
 def key_across_machines(view: View) -> list[str]:
     # A stand-in can differ between machines. One export's rows of a tool call stay together without it.
     key = [name for name in view.named_in("grain") if name not in (*view.named_in("exports hashed"), "branch")]
+    if "tool_call_id" in key and "commit_id" in key:  # Older exports lack the second.
+        key.remove("commit_id")
     if {"file_id", "byte_offset"} <= set(key):
         key = ["line_id", *(name for name in key if name not in ("file_id", "byte_offset"))]
     # These have every line, so also a fork's copies.

@@ -24,7 +24,7 @@ from ccetl.share.team.union import MonthTest, Union
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import TABLES as STORED
 
-_WITH_TOTALS = ("sessions", "turns", "threads", "subagents")
+_WITH_TOTALS = ("sessions", "turns", "threads", "subagents", "commits")
 BENEATH_TOTALS = {f"resolved.{table}": table for table in (*_WITH_TOTALS, "tool_calls")}
 BENEATH_TOTALS |= {"resolved.calls": "usage", "exported._priced_calls": "usage", "resolved.turn_times": "turns"}
 _REPLACED = [

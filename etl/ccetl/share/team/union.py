@@ -27,7 +27,17 @@ _FILE_BITS, _ROW_BITS = 20, 32
 _CONTESTED, _SUPERSEDED = sql_text("share/contested"), sql_text("share/superseded")
 # The tables that hold what was said and done in a session, with the column that gives each row's time.
 _TIMES_OF_CONTENT = {"turns": "started_at"} | dict.fromkeys(
-    ("usage", "messages", "content_blocks", "tool_calls", "carried_results", "file_changes", "git_operations"), "ts"
+    (
+        "usage",
+        "messages",
+        "content_blocks",
+        "tool_calls",
+        "carried_results",
+        "file_changes",
+        "git_operations",
+        "commits",
+    ),
+    "ts",
 )
 
 
