@@ -1,5 +1,6 @@
 -- Which requests failed?
 --
+-- main: ts, status, session_id, is_retry, wait_ms
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, thread_id, client

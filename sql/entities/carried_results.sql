@@ -2,6 +2,7 @@
 --
 -- This is an estimate, made as costly_tool_results says. A filter picks the results, each with all of its later calls.
 --
+-- main: tool_call_id, estimated_cost_usd, estimated_tokens, later_calls, session_id
 -- grain: tool_call_id
 -- dated by: ts
 -- exports: tool_call_id, source, project, session_id, agent_id, thread_id, client

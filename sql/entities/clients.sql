@@ -2,6 +2,7 @@
 --
 -- No filter applies.
 --
+-- main: client, title, has_advice, has_cache_rules
 -- grain: client
 -- exports: client
 -- columns: client

@@ -4,6 +4,7 @@
 -- included. An amend takes over the commit that it rewrites, with its cost. A filter picks whole commits. For what
 -- became of them, and for the commits that a person made by hand, run `ccetl shipped`.
 --
+-- main: ts, subject, cost_usd, sha, calls
 -- grain: commit_id
 -- dated by: ts
 -- exports: commit_id, session_id, repository, branch, action, project, agent_id, turn_id, tool_call_id, call_id,

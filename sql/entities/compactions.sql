@@ -1,5 +1,6 @@
 -- When was a conversation compacted, why, and how much smaller did it get?
 --
+-- main: ts, session_id, trigger, before_tokens, after_tokens, duration_ms
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: session_id, trigger, project, agent_id, source, thread_id, client

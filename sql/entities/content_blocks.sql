@@ -1,5 +1,6 @@
 -- What was said, thought, sent to a tool and received from one?
 --
+-- main: ts, text, role, block_type, session_id
 -- grain: file_id, byte_offset, block_index
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, role, block_type, tool_use_id, thread_id, call_id, tool_call_id,

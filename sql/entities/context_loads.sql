@@ -4,6 +4,7 @@
 -- only for its origin. Logs from before Claude Code 2.1.305 do not show the system prompt, the tools that are not
 -- deferred, or the top-level CLAUDE.md.
 --
+-- main: ts, kind, name, chars, session_id, part
 -- grain: thread_id, first_call_number, last_call_number, kind, name, part
 -- dated by: ts, last_ts
 -- exports: source, project, session_id, agent_id, thread_id, client, kind, part

@@ -2,6 +2,7 @@
 --
 -- The coverage views count these. Copies in other sessions are included, but a log that two machines hold is here once.
 --
+-- main: ts, type, subtype, category, status, byte_length
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: source, project, session_id, client, type, subtype, category, status, version, role, kind, content_shape

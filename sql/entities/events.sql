@@ -2,6 +2,7 @@
 --
 -- This is the one table that keeps copies and repeats. Count things in the others.
 --
+-- main: ts, type, subtype, session_id, status
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, type, subtype, uuid, parent_uuid, version, status, thread_id, client,

@@ -3,6 +3,7 @@
 -- A row is an edit that succeeded. What a shell command did to a file is logged only from Claude Code 2.1.269, in auto
 -- and bypass modes. What a person did is in no log.
 --
+-- main: ts, path, lines_added, lines_removed, session_id
 -- grain: tool_call_id, path
 -- dated by: ts
 -- exports: tool_name, session_id, project, agent_id, turn_id, tool_call_id, call_id, thread_id, client, source,

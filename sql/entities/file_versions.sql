@@ -4,6 +4,7 @@
 -- one that was read whole, unless the row before it shows the same text. A shell edit that file_changes knows
 -- gives a row that is not whole. Any other change shows only if the agent then read or edited the file.
 --
+-- main: ts, path, state, is_whole, session_id
 -- grain: tool_call_id, path, state
 -- dated by: ts
 -- exports: state, session_id, tool_call_id, project, agent_id, client, source

@@ -2,6 +2,7 @@
 --
 -- A file that was cut short or rewritten has a row for each version. A deleted file keeps its row.
 --
+-- main: relative_path, kind, bytes_loaded, version, last_ts
 -- grain: file_id
 -- dated by: first_ts, last_ts
 -- exports: source, project, session_id, kind, client

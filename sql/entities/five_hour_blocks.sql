@@ -3,6 +3,7 @@
 -- A block starts on the hour (in UTC) of a client's first call that falls in no earlier block of that client. Of a
 -- report's filters, only the dates and the client apply, and they leave the blocks where they are.
 --
+-- main: started_at, ended_at, client
 -- grain: started_at, client
 -- dated by: started_at, ended_at
 -- exports: client

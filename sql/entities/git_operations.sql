@@ -3,6 +3,7 @@
 -- There is a row for each of commits. Pushes are read from shell commands too. Operations on branches and pull
 -- requests are what Claude Code noted on a command's result, and older versions note none.
 --
+-- main: ts, operation, sha, branch, session_id
 -- grain: tool_call_id, operation, sha, branch, url, commit_id
 -- dated by: ts
 -- exports: operation, action, branch, session_id, project, agent_id, turn_id, tool_call_id, call_id, thread_id, client,

@@ -2,6 +2,7 @@
 --
 -- Every run of a stop hook is logged. Other hooks are logged only when they print something or fail.
 --
+-- main: ts, event, outcome, command, duration_ms
 -- grain: file_id, byte_offset, note_number
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, thread_id, client, event, outcome

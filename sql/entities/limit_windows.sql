@@ -4,6 +4,7 @@
 -- log, such as chat on the web, raises the share and not the cost. A limit holds for a whole account, so of a report's
 -- filters only the dates and the client apply, and they pick whole windows.
 --
+-- main: resets_at, limit_name, used_share, is_reached, cost_usd, client
 -- grain: client, limit_name, resets_at
 -- dated by: started_at, resets_at
 -- exports: limit_name, client

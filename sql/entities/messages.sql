@@ -2,6 +2,7 @@
 --
 -- A response is one message, however many lines carry it.
 --
+-- main: ts, text, kind, session_id
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, message_id, role, kind, git_branch, thread_id, turn_id, call_id,

@@ -3,6 +3,7 @@
 -- A row is the first sighting of a share in its window, or a request that a limit refused. Claude Code's shares come
 -- from `ccetl statusline`, and belong to no project or session.
 --
+-- main: ts, limit_name, used_share, resets_at, is_reached
 -- grain: file_id, byte_offset, limit_name
 -- dated by: ts
 -- exports: limit_name, client, source, project, session_id

@@ -3,6 +3,7 @@
 -- The tokens stay as they were. Another model would take other steps, and may fail, so a saving is only a bound.
 -- Only Claude Code's priced calls are here.
 --
+-- main: agent_type, model, cost_usd, repriced_usd, logged_model
 -- grain: thread_id, logged_model, model
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, thread_id, client, agent_type, logged_model, model

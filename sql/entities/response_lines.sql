@@ -2,6 +2,7 @@
 --
 -- Never add these to usage: they show what a sum over the lines of the logs would get wrong.
 --
+-- main: ts, entry, lines, output_tokens, cost_usd, session_id
 -- grain: file_id, byte_offset, entry
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, thread_id, client, call_id, entry

@@ -2,6 +2,7 @@
 --
 -- These figures are a cross-check. Never add them to usage, which already holds the same calls.
 --
+-- main: ts, session_id, cost_usd, subtype, num_turns, duration_ms
 -- grain: file_id, byte_offset
 -- dated by: ts
 -- exports: source, project, session_id, subtype, thread_id, client, repository

@@ -1,5 +1,6 @@
 -- What else is written about a session, outside its messages?
 --
+-- main: ts, text, kind, session_id
 -- grain: session_id, kind, file_id, byte_offset, text
 -- dated by: ts
 -- exports: session_id, kind, project, client, source

@@ -2,6 +2,7 @@
 --
 -- What a fork copied counts for its origin. A date filter picks the sessions that were active in the period, whole.
 --
+-- main: session_id, title, cost_usd, started_at, calls, prompts
 -- grain: session_id
 -- dated by: started_at, ended_at
 -- exports: source, project, session_id, client, repository, lead_session_id

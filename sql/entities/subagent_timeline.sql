@@ -2,6 +2,7 @@
 --
 -- Use it to check what an agent says happened against what did.
 --
+-- main: agent_id, step, event, ts, thread, status
 -- grain: session_id, agent_id, step
 -- dated by: agent_started_at
 -- exports: session_id, agent_id, event, thread, status, source, project, thread_id, client

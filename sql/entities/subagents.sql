@@ -2,6 +2,7 @@
 --
 -- An agent that was resumed shows its latest round. The totals are its own, without its children's.
 --
+-- main: agent_id, description, cost_usd, status, delivery, agent_type
 -- grain: thread_id
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, agent_type, parent_agent_id, tool_use_id, status, delivery,

@@ -2,6 +2,7 @@
 --
 -- Of a report's filters, only the dates apply.
 --
+-- main: started_at, outcome, files, bytes, duration_ms, error
 -- grain: started_at
 -- dated by: started_at
 -- exports: outcome

@@ -2,6 +2,7 @@
 --
 -- A date filter picks the threads that were active in the period, whole.
 --
+-- main: session_id, title, cost_usd, agent_type, calls
 -- grain: thread_id
 -- dated by: started_at, ended_at
 -- exports: thread_id, client, source, project, session_id, agent_id, agent_type, parent_thread_id, repository

@@ -1,5 +1,6 @@
 -- Which tools were called, and what came of each call?
 --
+-- main: ts, tool_name, target, outcome, duration_ms
 -- grain: tool_call_id
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, tool_use_id, tool_name, mcp_server, mcp_tool, outcome, tool_call_id,

@@ -3,6 +3,7 @@
 -- A turn is a prompt or command with every call that followed from it, subagents' included, so the turns of a session
 -- add up to that session.
 --
+-- main: session_id, turn_number, title, cost_usd, started_at, calls
 -- grain: turn_id
 -- dated by: started_at
 -- exports: source, project, session_id, kind, turn_id, client, repository

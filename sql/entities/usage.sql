@@ -2,6 +2,7 @@
 --
 -- A call counts once, however many lines and files repeat it, so any sum over this table is right as it stands.
 --
+-- main: ts, canonical_model, cost_usd, context_tokens, output_tokens, session_id
 -- grain: call_id
 -- dated by: ts
 -- exports: source, project, session_id, agent_id, call_type, message_id, request_id, model, canonical_model,

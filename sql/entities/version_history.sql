@@ -2,6 +2,7 @@
 --
 -- It covers the current version of every log. No filter applies, so that a version can be compared with all others.
 --
+-- main: version, what, name, records
 -- grain: client, version, what, name
 -- exports: client, version, what
 -- columns: client, version

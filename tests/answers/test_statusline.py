@@ -9,6 +9,7 @@ from builders import Log
 from ccetl.answers.statusline.given import Limit, read_given
 from ccetl.answers.statusline.line import parts_of_line
 from ccetl.answers.statusline.readings import record_changes
+from ccetl.base.errors import CcetlError
 from ccetl.store.location import limit_readings
 
 NOW = 1_780_000_000
@@ -45,8 +46,8 @@ def test_the_line_has_what_makes_sense_in_the_input(tmp_path, given, line):
 
 def test_an_idle_terminals_old_share_is_no_change(tmp_path):
     for second, (used, resets_at) in enumerate([(4, 1), (4, 1), (42, 1), (4, 1), (42, 1), (4, 10)]):
-        record_changes(tmp_path, [Limit("five_hour", used, resets_at)], NOW + second)
-    lines = map(json.loads, limit_readings(tmp_path).read_text().splitlines())
+        record_changes(tmp_path / "new", [Limit("five_hour", used, resets_at)], NOW + second)
+    lines = map(json.loads, limit_readings(tmp_path / "new").read_text().splitlines())
     assert [(line["used_percentage"], line["resets_at"]) for line in lines] == [(4, 1), (42, 1), (4, 10)]
 
 
@@ -72,6 +73,31 @@ def test_todays_cost_is_as_of_the_last_sync(home):
     home.warehouse.prices.write_text("model,input,cache_write_5m,cache_write_1h,cache_read,output\nlocal,0,0,0,0,3")
     home.run("sync")
     assert shown() == ["today $7.00"]
+
+
+def test_the_sessions_cost_is_shown_and_a_passed_limit_is_marked_even_before_the_next_sync(home):
+    def shown(**status):
+        given = read_given(json.dumps(status).encode())
+        return " | ".join(parts_of_line(given, home.warehouse.root, datetime.now(UTC).timestamp()))
+
+    assert shown(cost={"total_cost_usd": 1.5}) == "session $1.50"
+    log = Log(at=(datetime.now(UTC) - timedelta(seconds=1)).replace(tzinfo=None).isoformat())
+    log.respond("m1", input=0, output=200_000)
+    home.write(log)
+    home.run("sync")
+    assert shown(session_id="s1", cost={"total_cost_usd": 1.5}) == "session $4.00 | today $4.00"
+    (home.warehouse.root / "config.toml").write_text("[budget]\nday = 4\nmonth = 3.5\nsession = 5")
+    marked = "session $6.00 OVER $5 | today $4.00 | month $4.00 OVER $3.50"
+    assert shown(session_id="s1", cost={"total_cost_usd": 6}) == marked
+    home.run("sync")
+    assert shown(session_id="s1", cost={"total_cost_usd": 6}) == marked
+
+
+def test_it_records_nothing_in_a_folder_that_is_no_warehouse(home):
+    (home.root / "thesis.txt").touch()
+    with pytest.raises(CcetlError, match="is no warehouse"):
+        record_changes(home.root, [Limit("five_hour", 4, 1)], NOW)
+    assert not limit_readings(home.root).parent.exists()
 
 
 def test_it_records_before_the_first_sync_and_imports_nothing_slow(home):

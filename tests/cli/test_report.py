@@ -3,6 +3,7 @@ import json
 import pytest
 
 from builders import Log
+from ccetl.model.query.library import shipped_views
 
 
 @pytest.fixture
@@ -121,3 +122,24 @@ def test_views_needs_no_warehouse(home):
     out = home.run("views", "tool_frequency", "--warehouse", home.root / "none").out
     assert "Grain: tool_name" in out
     assert "from tool_calls" in out
+
+
+def test_a_table_names_its_null_group_and_its_months_and_other_formats_keep_every_column(home):
+    log = Log("july", at="2026-07-03T10:00:00")
+    log.respond("plain", input=0, output=50_000)
+    log.respond("hard", input=0, output=100_000, effort="high")
+    home.sync(log)
+    printed = home.run("report", "--by", "month,effort")
+    rows = [line.split() for line in printed.out.splitlines() if line.startswith("2026-07")]
+    assert [(*row[:2], row[-1]) for row in rows] == [("2026-07", "high", "$2.00"), ("2026-07", "(none)", "$1.00")]
+    assert ("lower_bound" in printed.out, "--columns all" in printed.err) == (False, True)
+    assert "lower_bound" in home.run("report", "--by", "month,effort", "--columns", "ALL").out
+    assert "end_turn" in home.run("report", "usage", "--sort", "stop_reason").out
+    csv = home.run("report", "--by", "month,effort", "--format", "csv").out.splitlines()
+    assert (csv[0].endswith("lower_bound_calls"), csv[-1].startswith("2026-07-01,,")) == (True, True)
+
+
+def test_every_view_with_more_than_one_row_names_main_columns_that_it_has():
+    for view in shipped_views().values():
+        if view.is_public and view.grain != "one row":
+            assert set() < set(view.named_in("main")) <= view.columns.keys(), view.name

@@ -32,12 +32,12 @@ def spent(home):
 def test_periods_sort_by_time_and_the_rest_by_cost_with_a_total_below(spent):
     printed = spent.run("report", "--by", "Project, month", "--columns", "month,project,calls,cost_usd")
     assert printed.out.splitlines() == [
-        "month       project     calls  cost_usd",
-        "----------  ----------  -----  --------",
-        "2026-06-01  /work/shop      2     $0.30",
-        "2026-07-01  /work/blog      1     $3.00",
-        "2026-07-01  /work/shop      1     $1.00",
-        "Total                       4     $4.30",
+        "month    project     calls  cost_usd",
+        "-------  ----------  -----  --------",
+        "2026-06  /work/shop      2     $0.30",
+        "2026-07  /work/blog      1     $3.00",
+        "2026-07  /work/shop      1     $1.00",
+        "Total                    4     $4.30",
         "",
         "All time, 2026-06-30 to 2026-07-05 (UTC), at list price. The total is a lower",
         "bound: 1 call with output counted in part.",

@@ -204,7 +204,10 @@ def test_each_command_that_answers_loads_and_the_archives_do_not(home):
     commands = get_command(make_app()).commands
     loading = {name for name, command in commands.items() if any("--no-sync" in flag.opts for flag in command.params)}
     loading.remove("restore")  # With --file alone.
-    assert " ".join(sorted(loading)) == "advise dashboard explain export report search secrets shell show sql subagents"
+    assert (
+        " ".join(sorted(loading))
+        == "advise budget dashboard explain export report search secrets shell show sql subagents"
+    )
 
 
 def test_a_sync_deletes_what_a_burst_of_loads_replaced_even_if_nothing_is_new(home, monkeypatch):

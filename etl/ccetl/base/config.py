@@ -8,9 +8,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from ccetl.base.budget import Budget, amount_of
 from ccetl.base.errors import CcetlError
 
-KEYS = ("sources", "exclude", "timezone", "price_factor", "repositories")
+KEYS = ("sources", "exclude", "timezone", "price_factor", "repositories", "budget")
 _LARGEST_FACTOR = 2  # More is surely a percentage.
 # Valid TOML that would name no real path. In `exclude`, that would store a private project without a word.
 _PATH_MISTAKES = {
@@ -27,6 +28,7 @@ class Config:
     timezone: str | None = None
     price_factor: float = 1
     repositories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # The folders and names that each takes in.
+    budget: Budget = field(default_factory=Budget)
 
 
 def read_config(path: Path) -> Config:
@@ -49,7 +51,8 @@ def read_config(path: Path) -> Config:
         if {".", ".."}.intersection(re.split(r"[/\\]", pattern)):
             raise CcetlError(f"{path}: {pattern!r} in exclude has a . or .. in it. Give the whole path, or its end.")
     sources = tuple(path.parent / source for source in _paths(settings, "sources", path))
-    return Config(sources, exclude, timezone, _price_factor(settings, path), _repositories(settings, path))
+    factor, repositories = _price_factor(settings, path), _repositories(settings, path)
+    return Config(sources, exclude, timezone, factor, repositories, _budget(settings, path))
 
 
 def is_timezone(name: str) -> bool:
@@ -79,6 +82,26 @@ def _repositories(settings: dict[str, Any], path: Path) -> dict[str, tuple[str, 
     if misplaced := [key for key in KEYS if key in table]:  # An `exclude` that is read as a name would exclude nothing.
         raise CcetlError(f"{path}: move {misplaced[0]} above [repositories], or TOML takes it for part of that table.")
     return {name.strip(): _paths(table, name, path) for name in table}
+
+
+def _budget(settings: dict[str, Any], path: Path) -> Budget:
+    table, amounts = settings.get("budget", {}), {}
+    if not isinstance(table, dict):
+        raise CcetlError(f"{path}: budget must be a table. Write [budget], and under it a line such as month = 200.")
+    for key, value in table.items():
+        if key in KEYS:
+            raise CcetlError(f"{path}: move {key} above [budget], or TOML takes it for part of that table.")
+        if key not in Budget._fields:
+            (nearest,) = get_close_matches(key.lower(), Budget._fields, n=1, cutoff=0)
+            known = ", ".join(Budget._fields)
+            raise CcetlError(
+                f"{path}: unknown key '{key}' in [budget]. Did you mean '{nearest}'? The keys are {known}."
+            )
+        try:
+            amounts[key] = amount_of(value)
+        except ValueError as error:
+            raise CcetlError(f"{path}: {key} in [budget] {error}.") from None
+    return Budget(**amounts)
 
 
 def _paths(settings: dict[str, Any], key: str, path: Path) -> tuple[str, ...]:

@@ -36,3 +36,9 @@ def rounded_dollars(amount: float, decimals: int = 2) -> str:
     """Without a sign. A sum's last digits depend on the order of its rows, so they must not decide a half cent."""
     millionths = round(abs(amount) * 1_000_000)
     return f"${(millionths + 10 ** (6 - decimals) // 2) // 10 ** (6 - decimals) / 10**decimals:,.{decimals}f}"
+
+
+def calls_in_words(calls: int, cost_usd: float | None) -> str:
+    """Such as "3 calls ($0.40)", for calls that an answer leaves out."""
+    cost = "no price" if cost_usd is None else "under $0.01" if 0 < cost_usd < 0.005 else rounded_dollars(cost_usd)
+    return f"{counted(calls, 'call')} ({cost})"

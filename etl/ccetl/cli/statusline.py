@@ -9,7 +9,7 @@ from pathlib import Path
 from ccetl.answers.statusline.given import read_given
 from ccetl.answers.statusline.line import parts_of_line
 from ccetl.answers.statusline.readings import record_changes
-from ccetl.base.errors import message_of
+from ccetl.base.errors import CcetlError, message_of
 from ccetl.store.location import root_at
 
 
@@ -37,7 +37,7 @@ def run(warehouse: Path | str | None, *, is_passthrough: bool) -> None:
     remarks = []
     try:
         record_changes(root, given.limits, now)
-    except OSError as error:
+    except (OSError, CcetlError) as error:
         remarks.append("not recorded")
         sys.stderr.write(f"Warning: The limits were not recorded. {message_of(error)!a}\n")
     output = data if is_passthrough else (" | ".join(parts_of_line(given, root, now) + remarks) + "\n").encode()

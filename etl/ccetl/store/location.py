@@ -20,3 +20,11 @@ def limit_readings(root: Path) -> Path:
 def recent_costs(root: Path) -> Path:
     """What a sync leaves for the status line."""
     return root / STATUS_LINE_FOLDER / "costs.json"
+
+
+def config_time(root: Path) -> int | None:
+    """When config.toml last changed, which shows whether what a sync left of it still holds. None if there is none."""
+    try:
+        return (root / "config.toml").stat().st_mtime_ns
+    except OSError:
+        return None

@@ -1,6 +1,7 @@
 select
     ts::date as day,
-    count(*) as calls
+    count(*) as calls,
+    sum(cost_usd) as cost_usd
 from usage
 group by day
 order by day

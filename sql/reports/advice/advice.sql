@@ -4,6 +4,7 @@
 -- $1 and 1% of the cost, on enough evidence; docs/explain.md gives each rule. No rows is a good answer. Calls of other
 -- clients are left out.
 --
+-- main: action, saving_usd, basis, topic
 -- grain: topic, action
 -- exports: topic, setting, basis
 -- column topic: cache_lifetime, compaction, unused_skills, unused_plugins, unused_mcp_servers, unused_agents,

@@ -8,6 +8,7 @@
 -- the period's real compactions of 67,000 tokens or more. What the model has to read again afterwards is not counted,
 -- and neither is a lower price for a shorter prompt. Only Claude Code's calls are here.
 --
+-- main: window_tokens, saving_usd, estimated_cost_usd, compactions, sessions, is_in_force
 -- grain: window_tokens
 -- column window_tokens: The value of autoCompactWindow. One that leaves under 20,000 tokens to work in has no row.
 -- column compactions: Compactions that it would have added.

@@ -3,6 +3,7 @@
 -- Each call's prompt is set against the one before it in its thread. The growth goes first to that call's output. The
 -- rest goes to the tools that it called, by the length of their results, or else to prompts.
 --
+-- main: origin, tool_name, tokens, carried_tokens, share
 -- grain: origin, tool_name
 -- exports: origin, tool_name
 -- column origin: start (the system prompt, tools, listings and first prompt, or what a fork inherited), compaction,

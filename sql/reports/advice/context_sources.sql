@@ -4,6 +4,7 @@
 -- paid for what it carried. A deferred tool costs only its name until it is loaded. See context_loads for what older
 -- logs do not show. Only Claude Code is here.
 --
+-- main: name, kind, estimated_cost_usd, uses, estimated_tokens, sessions
 -- grain: kind, name
 -- exports: kind
 -- column kind: system_prompt, tool (a built-in one), mcp_server, skill, agent, memory or hook.

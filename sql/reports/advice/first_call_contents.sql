@@ -4,6 +4,7 @@
 -- Logs from before Claude Code 2.1.305 do not show the system prompt, the tools or the top-level CLAUDE.md, so there
 -- the rest holds those too.
 --
+-- main: session_id, kind, items, estimated_tokens, share
 -- grain: session_id, kind
 -- exports: session_id, kind
 -- columns: session_id

@@ -3,6 +3,7 @@
 -- A read is a repeat if its thread had read the file since the last compaction and its own last edit of it, and got a
 -- result of the same length. The cost is an estimate, made as costly_tool_results says. Only Claude Code is here.
 --
+-- main: path, repeats, sessions, estimated_tokens, estimated_cost_usd
 -- grain: path
 -- column path: The file.
 -- column repeats: Reads that brought nothing new.

@@ -1,5 +1,6 @@
 -- How well does the cache work for each model?
 --
+-- main: model, hit_rate, saved_usd, calls, cache_read_tokens, cache_write_tokens
 -- grain: model
 -- exports: model
 -- column model: The model without its provider, region and date, as prices name it.

@@ -1,5 +1,6 @@
 -- How well did the cache work in each session, its subagents included?
 --
+-- main: session_id, title, hit_rate, saved_usd, calls
 -- grain: session_id
 -- exports: session_id, project
 -- columns: session_id, project, calls, hit_rate, saved_usd, input_tokens, cache_read_tokens, cache_write_tokens,

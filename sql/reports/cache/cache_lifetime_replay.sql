@@ -3,6 +3,7 @@
 -- Claude Code has one setting for each kind of thread. Its calls are replayed as cache_lifetime_what_if says, and those
 -- of other clients are left out.
 --
+-- main: thread_kind, policy, extra_cost_usd, cost_usd, is_in_force, source
 -- grain: source, thread_kind, policy
 -- exports: source, thread_kind, policy
 -- columns: source

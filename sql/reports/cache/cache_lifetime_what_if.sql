@@ -9,6 +9,7 @@
 --
 -- These are Anthropic's lifetimes, so only the clients with has_cache_rules are here.
 --
+-- main: policy, cost_usd, extra_cost_usd, cache_read_tokens, cache_write_tokens
 -- grain: policy
 -- exports: policy
 -- column policy: as_logged, all_5m or all_1h.

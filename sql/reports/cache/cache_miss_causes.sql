@@ -2,6 +2,7 @@
 --
 -- It covers the same clients as cache_misses.
 --
+-- main: cause, extra_cost_usd, misses, rewritten_tokens, meaning
 -- grain: cause
 -- exports: cause, meaning, remedy
 -- column cause: Why the cache was missed, as in cache_misses.

@@ -3,6 +3,7 @@
 -- This is the evidence for the causes in cache_misses, from your own logs. A call is listed under the first event that
 -- fits. Only rewrites of 2,000 tokens or more count as misses here.
 --
+-- main: event, calls, misses, miss_rate, times_usual
 -- grain: event
 -- exports: event
 -- column event: What came before the call, as in usage.cache_event, or none.

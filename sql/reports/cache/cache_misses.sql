@@ -14,6 +14,7 @@
 --
 -- These are Anthropic's rules, so only the clients with has_cache_rules are here.
 --
+-- main: ts, cause, extra_cost_usd, rewritten_tokens, session_id
 -- grain: file_id, byte_offset
 -- exports: session_id, cause, model, project, agent_id, message_id, call_id
 -- column ts: When the call was logged.

@@ -2,6 +2,7 @@
 --
 -- Side calls, such as an advisor's, and responses that report no prompt are left out.
 --
+-- main: session_id, call_number, context_tokens, cost_usd, ts, agent_id
 -- grain: session_id, agent_id, call_number
 -- exports: session_id, agent_id, model, message_id, call_id, thread_id
 -- columns: session_id, agent_id

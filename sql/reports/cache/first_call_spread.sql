@@ -2,6 +2,7 @@
 --
 -- Sessions that continue an earlier conversation are left out.
 --
+-- main: version, model, median_context_tokens, sessions, warm_share
 -- grain: version, model
 -- exports: version, model
 -- columns: version, model

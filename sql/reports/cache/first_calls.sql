@@ -2,6 +2,7 @@
 --
 -- The first call holds the system prompt, the tools, the memory files and the first prompt.
 --
+-- main: session_id, context_tokens, ts, model, cache_read_tokens
 -- grain: session_id
 -- exports: session_id, version, model, project
 -- columns: session_id

@@ -2,6 +2,7 @@
 --
 -- The logs do not name the context window, but a prompt that was accepted shows how large it was at least.
 --
+-- main: session_id, peak_context_tokens, window_share, model, title
 -- grain: session_id, model
 -- exports: session_id, model, project
 -- column session_id: The session, its subagents included.

@@ -2,6 +2,7 @@
 --
 -- Hours with no activity have no row. One row with no weekday or hour holds what has no time.
 --
+-- main: weekday, hour, prompts, calls, cost_usd
 -- grain: weekday_number, hour
 -- exports: weekday
 -- column weekday_number: From 1 for Monday to 7 for Sunday.

@@ -1,5 +1,6 @@
 -- How often did the API fail, and how long did the client wait to try again?
 --
+-- main: day, status, errors, retries, failures, wait_ms
 -- grain: day, status
 -- column day: The day, in the connection's time zone. Null for errors with no time.
 -- column status: The HTTP status, such as 429 (rate limit) or 529 (overloaded). Null if none is logged, as for a

@@ -1,5 +1,6 @@
 -- What did each type of subagent cost, beside the main threads?
 --
+-- main: agent_type, cost_usd, subagents, calls, output_tokens
 -- grain: agent_type
 -- exports: agent_type
 -- column agent_type: The type, such as Explore; main for the main threads; unknown where no log gives the type.

@@ -4,6 +4,7 @@
 -- block starts on the hour (in UTC) of the first call that falls in no earlier block. A filter picks calls, and leaves
 -- the blocks where they are.
 --
+-- main: started_at, cost_usd, calls, ended_at, client
 -- grain: started_at, client
 -- exports: client
 -- column started_at: When the block began. Null for calls with no time.

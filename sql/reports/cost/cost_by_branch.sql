@@ -1,5 +1,6 @@
 -- What did each git branch cost?
 --
+-- main: git_branch, project, cost_usd, calls, sessions
 -- grain: project, git_branch
 -- exports: project, git_branch
 -- columns: project

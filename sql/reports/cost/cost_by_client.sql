@@ -1,5 +1,6 @@
 -- What did the work in each client cost?
 --
+-- main: client, cost_usd, sessions, calls, output_tokens, input_tokens, cache_read_tokens, cache_write_tokens
 -- grain: client
 -- exports: client
 -- columns: client, sessions, calls, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd,

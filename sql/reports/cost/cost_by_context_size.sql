@@ -1,5 +1,6 @@
 -- How much went to calls with a large context?
 --
+-- main: min_context_tokens, max_context_tokens, cost_usd, share, calls
 -- grain: min_context_tokens
 -- column min_context_tokens: The smallest prompt of the band: 0, 50,000, 100,000, 200,000 or 400,000 tokens.
 -- column max_context_tokens: The largest. Null for the last band.

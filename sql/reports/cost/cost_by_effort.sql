@@ -2,6 +2,7 @@
 --
 -- Older clients log no effort.
 --
+-- main: effort, cost_usd, share, calls, output_tokens
 -- grain: effort
 -- exports: effort
 -- column effort: How hard the model was asked to think, such as high. Null for all other calls.

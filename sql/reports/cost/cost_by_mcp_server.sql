@@ -3,6 +3,7 @@
 -- These are the whole calls, and not only what it added to them: context_sources has that. Older clients attribute
 -- no calls.
 --
+-- main: mcp_server, cost_usd, share, calls, output_tokens
 -- grain: mcp_server
 -- exports: mcp_server
 -- column mcp_server: The server that the client attributes the calls to. Null for all other calls.

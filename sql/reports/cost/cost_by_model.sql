@@ -1,5 +1,6 @@
 -- What did each model cost?
 --
+-- main: model, cost_usd, calls, output_tokens, input_tokens, cache_read_tokens, cache_write_tokens
 -- grain: model
 -- exports: model
 -- column model: The model without its provider, region and date, as prices name it.

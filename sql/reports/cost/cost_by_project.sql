@@ -1,5 +1,6 @@
 -- What did each project cost?
 --
+-- main: project, cost_usd, sessions, calls, output_tokens
 -- grain: project
 -- exports: project
 -- columns: project, sessions, calls, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd,

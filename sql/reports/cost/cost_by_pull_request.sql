@@ -3,6 +3,7 @@
 -- Work comes before its pull request, so a call counts for the next one that its session linked. Calls after the last
 -- link, and calls with no time, count for the last. No call counts twice.
 --
+-- main: pull_request, cost_usd, commits, sessions, lines_added, lines_removed
 -- grain: pull_request
 -- column pull_request: Its URL, or else repository#number. Null for the sessions that linked none.
 -- column sessions: Sessions whose calls count for it.

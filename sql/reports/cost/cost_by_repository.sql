@@ -1,5 +1,6 @@
 -- What did each repository cost, over all its worktrees and clones?
 --
+-- main: repository, cost_usd, sessions, calls, output_tokens
 -- grain: repository
 -- exports: repository
 -- columns: repository

@@ -3,6 +3,7 @@
 -- Subagents count for their session. A date filter keeps only the calls in the period, whereas the view sessions shows
 -- each session whole.
 --
+-- main: session_id, title, cost_usd, first_ts, calls
 -- grain: session_id
 -- exports: session_id, project
 -- columns: session_id, project

@@ -3,6 +3,7 @@
 -- These are the whole calls, and not only what it added to them: context_sources has that. Older clients attribute
 -- no calls.
 --
+-- main: skill, cost_usd, share, calls, output_tokens
 -- grain: skill
 -- column skill: The skill that the client attributes the calls to. Null for all other calls.
 -- columns: calls, output_tokens, cost_usd, share, unpriced_calls, lower_bound_calls

@@ -1,5 +1,6 @@
 -- Which kind of token did the money go to?
 --
+-- main: kind, quantity, cost_usd, share
 -- grain: kind
 -- exports: kind
 -- column kind: input, output, cache_read, cache_write_5m, cache_write_1h or web_search.

@@ -3,6 +3,7 @@
 -- The five costs add up to cost_usd. Calls with no price are only in unpriced_calls. `ccetl explain` compares two
 -- periods by these figures.
 --
+-- main: day, repository, cost_usd, carried_usd, new_usd, output_usd, rewritten_usd
 -- grain: day, repository
 -- exports: repository
 -- columns: day, repository

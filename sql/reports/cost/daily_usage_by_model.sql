@@ -1,5 +1,6 @@
 -- What did each model use and cost, day by day?
 --
+-- main: day, model, cost_usd, calls, output_tokens, input_tokens, cache_read_tokens, cache_write_tokens
 -- grain: day, model
 -- exports: model
 -- columns: day

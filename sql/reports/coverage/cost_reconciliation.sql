@@ -4,6 +4,7 @@
 -- log, and a fork inherits its origin's cost-state, so its figure is often higher. It is lower where the client was
 -- killed before it wrote one, or started again from zero. Captures hold only placeholders for the output.
 --
+-- main: session_id, cost_usd, difference_usd, cost_state_usd, runs_usd
 -- grain: session_id
 -- exports: session_id, project
 -- columns: session_id

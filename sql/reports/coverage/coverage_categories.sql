@@ -1,5 +1,6 @@
 -- How much of the logs is conversation?
 --
+-- main: category, types, records, share, size_bytes, size_share
 -- grain: category
 -- exports: category
 -- column category: conversation, metadata, bookkeeping, unknown or unreadable, as in coverage_subtypes.

@@ -3,6 +3,7 @@
 -- This counts what is written in the current version of each log, copies included. The view content_blocks has each
 -- block once.
 --
+-- main: role, content_shape, block_type, blocks, records, share
 -- grain: role, content_shape, block_type
 -- exports: role, content_shape, block_type
 -- column role: user or assistant.

@@ -1,5 +1,6 @@
 -- Which top-level keys do the records have?
 --
+-- main: key, records, share
 -- grain: key
 -- column key: The key, in its own letter case.
 -- column records: Records that have it, in the current version of each log.

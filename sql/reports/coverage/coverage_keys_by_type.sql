@@ -2,6 +2,7 @@
 --
 -- Spellings of one name, such as sessionId and session_id, are next to each other.
 --
+-- main: type, key, records, share
 -- grain: type, key
 -- exports: type
 -- column type: The record's type. Null for records that have none.

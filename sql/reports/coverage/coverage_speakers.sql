@@ -3,6 +3,7 @@
 -- Besides user records, these are the prompts and notifications that arrived during a turn, which are logged as
 -- attachments, and the local commands that are logged as system records.
 --
+-- main: speaker, kind, type, records, share
 -- grain: type, kind
 -- exports: speaker, kind, type
 -- column speaker: person, tool, agent or client.

@@ -4,6 +4,7 @@
 -- from. The rest are in events only: bookkeeping (echoes of other lines, and the client's own state), unknown (a type
 -- that ccetl has not met, or none) and unreadable (a malformed or oversized line).
 --
+-- main: type, subtype, records, share, category
 -- grain: type, subtype, category
 -- exports: type, subtype, category
 -- column type: The record's type. Null for lines that have none, or could not be parsed.

@@ -1,5 +1,6 @@
 -- Which types of record do the logs hold?
 --
+-- main: type, records, share
 -- grain: type
 -- exports: type
 -- column type: The record's type. Null for lines that have none, or could not be parsed.

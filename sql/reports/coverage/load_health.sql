@@ -3,6 +3,7 @@
 -- Every check has its row, with a count of 0 where it found nothing. Records are counted in the current version of
 -- each log.
 --
+-- main: finding, count, needs_attention, topic
 -- grain: topic
 -- exports: topic
 -- column topic: The check's fixed name, such as malformed_records.

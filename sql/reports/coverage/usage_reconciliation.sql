@@ -8,6 +8,7 @@
 -- assistant record with no message reports no usage, and is in no step. A subagent's line that its parent relayed is
 -- an assistant line too, and the searches of a WebSearch call are charged to the line that asked.
 --
+-- main: step, calls, output_tokens, cost_usd
 -- grain: step_number, step
 -- exports: step
 -- column step_number: The order of the steps, from 1.

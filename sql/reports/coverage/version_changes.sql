@@ -4,6 +4,7 @@
 -- no change. The oldest version is the baseline. The logs show only what was used: a name with few records may be
 -- rare rather than new or gone. A filter picks the versions, which are still compared with all the logs.
 --
+-- main: version, change, what, name, records
 -- grain: client, version, change, what, name
 -- exports: version, change, what, client
 -- columns: version

@@ -3,6 +3,7 @@
 -- A record with no version of its own takes that of its file at that point; a file that names none is left out. A
 -- filter picks the types and keys, and their figures still cover all the logs.
 --
+-- main: what, name, first_version, last_version, records
 -- grain: client, what, name
 -- exports: what, first_version, last_version, client
 -- columns: what

@@ -3,6 +3,7 @@
 -- A call that several hold counts once. With `--from` it goes to the source with the fuller copy, or else to the one
 -- that stored its session first.
 --
+-- main: source, cost_usd, sessions, calls, output_tokens, input_tokens, cache_read_tokens, cache_write_tokens
 -- grain: source
 -- exports: source
 -- column source: The machine, or an export's label.

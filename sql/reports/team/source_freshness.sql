@@ -3,6 +3,7 @@
 -- With `--from`, each source is judged by its own exports, even where its sessions count for another, and filters
 -- do not apply.
 --
+-- main: source, last_ts, days_behind, exported_on, prices
 -- grain: source
 -- exports: source, prices
 -- column source: The machine, or an export's label.

@@ -9,6 +9,7 @@
 -- that the error names, or else for the only one that can have given the exit code: the last of a pipeline, in the last
 -- list. The time counts for the only one that is not piped into. Built-ins such as cd and echo give way to any other.
 --
+-- main: program, calls, errors, sessions, p50_ms, p95_ms
 -- grain: program
 -- column program: Its name without the folder. Built-ins such as cd are here too, and [ is test. A variable that the
 --   script does not set stays as it is written, such as $EDITOR.

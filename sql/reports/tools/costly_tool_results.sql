@@ -7,6 +7,7 @@
 --
 -- A filter picks the results, each with all of its later calls.
 --
+-- main: tool_name, target, estimated_cost_usd, estimated_tokens, session_id
 -- grain: file_id, byte_offset, block_number
 -- exports: tool_name, session_id, agent_id, tool_use_id, tool_call_id
 -- columns: tool_name

@@ -3,6 +3,7 @@
 -- An answer to a question or a plan is no friction, and is left out. What a rule refuses may be worth allowing. What a
 -- person refuses is not: tell the agent to stop trying it.
 --
+-- main: tool_name, action, denied_by, denials, sessions
 -- grain: tool_name, action, denied_by
 -- exports: tool_name, denied_by
 -- columns: tool_name

@@ -2,6 +2,7 @@
 --
 -- It counts the calls of the file tools that succeeded. For what shell commands did, see file_changes.
 --
+-- main: path, reads, edits, writes, errors, sessions
 -- grain: path
 -- column path: The file, as the model named it.
 -- column reads: Calls of Read and NotebookRead.

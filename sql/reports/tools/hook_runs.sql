@@ -3,6 +3,7 @@
 -- Every run of a stop hook is logged. Other hooks are logged only when they print something or fail, so their runs are
 -- a lower bound.
 --
+-- main: event, command, runs, errors, blocks, p50_ms
 -- grain: event, command
 -- exports: event
 -- column event: What set it off, such as PreToolUse or Stop.

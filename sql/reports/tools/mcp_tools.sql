@@ -1,5 +1,6 @@
 -- Which MCP servers are used, and which of their tools?
 --
+-- main: mcp_server, mcp_tool, calls, errors, error_rate, denials, p50_ms, p95_ms
 -- grain: mcp_server, mcp_tool
 -- exports: mcp_server, mcp_tool
 -- column mcp_server: The server.

@@ -2,6 +2,7 @@
 --
 -- Calls are the same if one thread made them with the same tool and arguments. For Bash only the command is compared.
 --
+-- main: tool_name, errors, input, last_error, session_id
 -- grain: session_id, agent_id, tool_name, input
 -- exports: session_id, agent_id, tool_name
 -- columns: session_id, agent_id, tool_name

@@ -3,6 +3,7 @@
 -- A round trip is a response on the main thread that calls one tool or several. Commands are left out. The view turns
 -- has a row for each prompt.
 --
+-- main: min_round_trips, max_round_trips, prompts, share, cost_usd, tool_calls
 -- grain: min_round_trips
 -- column min_round_trips: Where the band starts: 0, 1, 2, 4, 8 and so on.
 -- column max_round_trips: Where it ends.

@@ -3,6 +3,7 @@
 -- A person starts either by typing its name after a slash, or in Codex after a `$`. The model starts one by the Skill
 -- or SlashCommand tool.
 --
+-- main: name, uses, typed_uses, model_uses, sessions
 -- grain: name
 -- column name: Its name, without the slash.
 -- column uses: Both kinds of use together.

@@ -1,5 +1,6 @@
 -- For each type of subagent, how many reports arrived?
 --
+-- main: agent_type, delivery, subagents, share, early_returns
 -- grain: agent_type, delivery
 -- exports: agent_type, delivery
 -- column agent_type: The type, such as Explore, or unknown where no log gives it.

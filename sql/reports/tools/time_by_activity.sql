@@ -5,6 +5,7 @@
 -- subagent's time is that of its own model and tools. A wait for permission is the person's where they refused, and
 -- where tool_calls has its wait_ms. Otherwise no log tells it from the tool's run.
 --
+-- main: activity, duration_ms, share
 -- grain: activity
 -- exports: activity
 -- column activity: model, tools or person (reading, typing, or deciding on a question, a plan or a permission).

@@ -3,6 +3,7 @@
 -- Errors are grouped by the line that says what went wrong. A call that was given up because one beside it failed is
 -- no error, and a command that printed nothing has only its exit code.
 --
+-- main: tool_name, error, errors, sessions
 -- grain: tool_name, error
 -- exports: tool_name
 -- columns: tool_name

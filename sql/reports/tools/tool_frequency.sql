@@ -1,5 +1,6 @@
 -- Which tools are called most, how often do they fail, and how long do they take?
 --
+-- main: tool_name, calls, errors, error_rate, denials, p50_ms, p95_ms
 -- grain: tool_name
 -- exports: tool_name
 -- columns: tool_name

@@ -1,5 +1,6 @@
 -- How was each tool used, day by day?
 --
+-- main: day, tool_name, calls, errors, error_rate, denials, p50_ms, p95_ms
 -- grain: day, tool_name
 -- exports: tool_name
 -- columns: day, tool_name

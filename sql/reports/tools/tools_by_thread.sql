@@ -1,5 +1,6 @@
 -- How do main threads and subagents differ in their use of tools?
 --
+-- main: thread, tool_name, calls, errors, error_rate, denials, p50_ms, p95_ms
 -- grain: thread, tool_name
 -- exports: thread, tool_name
 -- column thread: main or subagent.

@@ -108,7 +108,7 @@ def tabs(browser):
 def visit(tabs, page_file, home, warehouse, monkeypatch):
     tab_of, noise = tabs
     noise.clear()
-    monkeypatch.chdir(warehouse.parent)
+    monkeypatch.setenv("CCETL_WAREHOUSE", str(warehouse))
     yield lambda *flags, **options: Reader(tab_of(page_file(*flags), **options), home)
     assert noise == []
 
@@ -370,6 +370,25 @@ def test_the_choice_survives_back_forward_and_a_reload_and_can_be_sent(reader, b
     assert (reader.headline(), "no figures for May 1999" in reader.words("#unknown")) == (all_time, True)
 
 
+def test_arrow_keys_in_a_list_make_one_entry_in_the_history(reader):
+    reader.choose("May 2026")
+    reader.page.locator("#period").focus()
+    for _ in range(3):
+        reader.page.keyboard.press("ArrowDown")
+    assert "Feb" in reader.words("#subtitle")
+    reader.page.evaluate("history.back()")
+    reader.page.wait_for_timeout(300)
+    assert "May" in reader.words("#subtitle")
+
+
+def test_a_filtered_page_names_its_place_as_its_tables_do_and_claims_no_more_than_it_knows(visit):
+    reader = visit("--project", "/home/bob/web/app", "--since", "2026-06-18", "--until", "2026-06-30")
+    assert f"project {reader.figures('places')[0][0]}" in reader.words("#subtitle")
+    assert reader.words("#change .answer").endswith("the period before it has no calls.")
+    assert reader.words("#limits .answer") == "No limit was recorded in this period."
+    assert "with 1 call." in reader.words("#activity .answer")
+
+
 def test_a_month_is_set_against_the_calendars_month_before(reader):
     reader.choose("November 2025")
     assert "the same as 1 Oct to 31 Oct 2025" in reader.words("#change .answer")
@@ -414,6 +433,9 @@ def pausing(home, tabs):
     for number in range(2):
         april.call(f"t{number}", command="git push")
         april.answer(f"t{number}", "No", is_error=True, toolDenialKind="rule")
+    for name in ("ExitPlanMode", *(f"Tool{number}" for number in range(6))):
+        april.call(name, name)
+        april.answer(name, "No", is_error=True, toolDenialKind="rule")
     june.respond("later", write_1h=1000)
     home.sync(april, june)
     home.run("dashboard", home.root / "page.html", "--with-text")
@@ -423,23 +445,28 @@ def pausing(home, tabs):
 def test_advice_says_what_is_in_force_and_gives_the_command_for_a_choice(pausing):
     assert "Keeping the cache of main threads for an hour is already in force." in pausing.words("#advice")
     pausing.choose("April 2026")
-    assert "Nothing" not in pausing.words("#advice")
+    assert pausing.words("#advice .answer").startswith("This advice is for the whole page")
+    assert "is already in force" in pausing.words("#advice")
     assert [row["topic"] for row in pausing.run("advice")["advice"]] == ["cache_lifetime"]
 
     pausing.choose()
-    assert pausing.figures("denials") == [["Bash", "a rule", str(pausing.run("denials")[0]["denials"])]]
+    assert pausing.figures("denials")[0] == ["Bash", "a rule", "2"]
+    assert pausing.figures("denials")[-1] == ["All others", "", "2"]
+    assert f"Refused: {sum(row['denials'] for row in pausing.run('denials'))} tool calls" in pausing.words("#denials")
     assert "git push 2" in pausing.words("#denials")
     assert [row[2] for row in pausing.figures("time")] == [percent(row["share"]) for row in pausing.run("time")]
 
 
-def test_a_long_chart_opens_on_the_latest_days_and_keeps_its_axis_and_a_cut_table_says_so(reader):
+def test_a_long_chart_opens_on_its_costliest_day_and_keeps_its_axis_and_a_cut_table_says_so(reader):
     reader.resize(360)
+    reader.choose("2025", "/work/orchard")
     reader.press("spending", "Day")
+    assert "10 Jul 2025" in reader.words("#spending .answer")
     card, bars = reader.page.locator("#spending").bounding_box(), reader.page.locator(BARS)
-    latest = max(bar.bounding_box()["x"] for bar in bars.all())
-    assert card["x"] < latest < card["x"] + card["width"]
+    assert card["x"] + 60 < bars.first.bounding_box()["x"] < card["x"] + card["width"]
     assert reader.page.locator("#spending .fixed-axis .ytick").first.bounding_box()["x"] > card["x"]
     assert reader.texts("#spending .fixed-axis .ytick") == reader.texts("#spending .scrolls .ytick") != []
+    reader.choose()
     rows = len(reader.figures("spending"))
     assert reader.words("#spending .more").startswith(f"Scroll the table down for all {rows} rows, and sideways")
 

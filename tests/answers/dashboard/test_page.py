@@ -97,8 +97,8 @@ def test_past_the_limit_on_calls_there_is_no_advice_and_the_same_figures(home, p
 def test_a_page_has_no_title_or_path_and_its_commands_still_select_each_folder(home, page_file, warehouse, monkeypatch):
     held = answers_in(page_file())
     assert not re.search(r"almanac|secret|pears|/work|/home|<|" + re.escape(str(warehouse.parent)), json.dumps(held))
-    monkeypatch.chdir(warehouse.parent)
-    assert held["folder"] == warehouse.name
+    monkeypatch.setenv("CCETL_WAREHOUSE", str(warehouse))  # It is outside the home folder, so no flag can name it.
+    assert (held["needs_warehouse"], held["flags"]) == (True, "")
     for repository in held["repositories"][1:]:
         if repository["name"].startswith(("app", "orchard")):
             flags = shlex.split(f"{repository['flags']} {held['flags']}")

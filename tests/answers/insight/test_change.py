@@ -49,8 +49,16 @@ def test_the_parts_add_up_also_in_whole_cents_and_reverse_with_the_periods(befor
     cents = [round(float(f"{usd:.2f}") * 100) for usd in (change.before_usd, change.after_usd, *rounded(change))]
     assert sum(cents[2:]) == cents[1] - cents[0]
     assert rounded(change) == pytest.approx(parts, abs=0.02)
+    assert max(map(abs, parts)) <= max(change.before_usd, change.after_usd) + 1e-6
     backwards = change_between(after, before, per_call=per_call)
     assert [-part.change_usd for part in backwards.parts] == pytest.approx(parts, abs=1e-6)
+
+
+def test_a_month_with_one_large_call_is_cheaper_for_having_fewer_calls():
+    change = change_between([day(calls=1500)], [day(calls=1, carried=0, rewritten=0, new=34_000)])
+    parts = {part.name: usd for part, usd in zip(change.parts, rounded(change), strict=True) if usd}
+    assert parts == {"calls": -67.16, "context": -0.02, "new_input": 0.16}
+    assert change.main_cause == "there were fewer calls"
 
 
 def test_there_is_no_change_from_nothing():

@@ -44,7 +44,7 @@ def test_a_period_is_explained_and_set_against_the_one_before(home):
     assert (found["cost_by"]["skill"][0]["skill"], found["cost_by"]["effort"][0]["effort"]) == ("prune", "high")
     assert found["remarks"] == [
         "No dollar figure includes 1 call with no price: unheard-of.",
-        "Left out for having no time: 1 call.",
+        "Left out for having no time: 1 call (under $0.01).",
     ]
     assert "Task 0.0" in home.run(*shlex.split(found["sessions"][0]["command"])[1:]).out
 
@@ -76,7 +76,7 @@ def test_advice_and_whether_it_helped(home):
     assert '"promptCacheTtl": "1h"' in early
 
     compared = flowing(home.run("advise", "--changed-on", "2026-06-05"))
-    assert "12 calls before, and 42 after. The average call now costs 96% less." in compared
+    assert "12 calls before, and 42 after. The average call now costs 96% less, mainly because" in compared
     assert "Cost $0.5000 $0.0200 -$0.4800" in compared
     assert "too little to judge by" in compared
     assert "nothing to compare" in home.run("advise", "--changed-on", "2026-06-01").out

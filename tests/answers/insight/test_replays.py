@@ -228,7 +228,7 @@ def test_the_growth_of_a_context_is_given_to_what_caused_it(home):
         ("cleared", None, -800, -800),
     ]
     assert home.rows("from compaction_what_if") == home.rows("from compaction_what_if", only("s1"))
-    assert re.search("Nothing to change.*1 call of Codex", " ".join(home.run("advise").out.split()))
+    assert re.search(r"Nothing to change.*1 call \(.*\$.*\) of Codex", " ".join(home.run("advise").out.split()))
 
 
 def test_advice_on_a_model_names_it_exactly_and_sees_one_that_the_call_asked_for(home):

@@ -27,14 +27,18 @@ class Commands:
         self._names, self.zone = names, zone_named(database.timezone) or UTC
         root, self._exports = database.warehouse.root, names.location(database.exports)
         self._warehouse = None if self._exports or root == root_at(None) else names.location(root)
+        # A page without text cannot give a path outside the home folder, and the folder's name alone would not work.
+        self.needs_warehouse = self._warehouse == root.name
+        self._warehouse = None if self.needs_warehouse else self._warehouse
+        project, repository = (names.of_filter(it, getattr(database.scope, it)) for it in ("project", "repository"))
+        self.shown_scope = replace(self.scope, project=project, repository=repository)
         # Those who share exports do not share a time zone.
         self._timezone = database.timezone if timezone or self._exports else None
 
     @property
     def folder(self) -> str | None:
-        """The one that the commands give by its name alone, and so must be run beside."""
-        place = self._exports or self._warehouse
-        return place if place and place == Path(place).name else None
+        """The folder of exports, if the commands give it by its name alone, and so must be run beside it."""
+        return self._exports if self._exports and self._exports == Path(self._exports).name else None
 
     def constant_flags(self) -> str:
         filters = {name: value for name, value in asdict(self.scope).items() if name not in _CHOSEN_ON_THE_PAGE}

@@ -14,7 +14,8 @@ from ccetl.answers.insight.periods import period_before
 
 Row = dict[str, Any]
 Drivers = Callable[[date | None, date | None], list[Row]]  # Those between two ends, in place of the page's own.
-COLUMNS = ["since", "until", "flags", "before_since", "before_until", "before_usd", "after_usd", "parts"]
+COLUMNS = ["since", "until", "flags", "before_since", "before_until", "before_unpriced_calls"]
+COLUMNS += ["before_usd", "after_usd", "main_cause", "parts"]
 _day = itemgetter("day")
 
 
@@ -61,11 +62,12 @@ class Comparisons:
         ends = (before.since, before.until) if isinstance(before.since, datetime) else (None, None)
         if ends not in self._earlier:
             self._earlier[ends] = Days(self._drivers(*ends))
-        change = change_between(self._earlier[ends].between(repository, before.since, before.until), after)
+        earlier = self._earlier[ends].between(repository, before.since, before.until)
+        change, unpriced = change_between(earlier, after), sum(day["unpriced_calls"] for day in earlier)
         if change is None:
-            return (*row, None, None, [])
+            return (*row, unpriced, None, None, None, [])
         parts = [
             (part.name, TITLES[part.name], usd, round(part.before, 3), round(part.after, 3))
             for part, usd in zip(change.parts, rounded(change), strict=True)
         ]
-        return (*row, change.before_usd, change.after_usd, parts)
+        return (*row, unpriced, change.before_usd, change.after_usd, change.main_cause, parts)

@@ -55,8 +55,7 @@ class Names:
         known = self._places[column]
         if name is None or not known or (name not in known and name == PureWindowsPath(name).name):
             return name
-        if name not in known:  # Windows takes a path in any case, and with either slash.
-            name = next((place for place in known if PureWindowsPath(place) == PureWindowsPath(name)), name)
+        name = self._as_spelt(column, name)
         shown = known.get(name)
         namesakes = [place for place in known if shown in (place, PureWindowsPath(place).name)]
         return shown if shown == name or namesakes == [name] else self._pseudonyms.pseudonymised(name)
@@ -65,6 +64,17 @@ class Names:
         """A machine's label is shown as it is, unless it was given as a path."""
         is_path = label is not None and label != PureWindowsPath(label).name
         return self._pseudonyms.pseudonymised(label) if is_path and not self.with_text else label
+
+    def of_filter(self, column: str, name: str | None) -> str | None:
+        """A filter's value as the page's tables name that place."""
+        return name and (self._places[column].get(self._as_spelt(column, name)) or self.for_filter(column, name))
+
+    def _as_spelt(self, column: str, name: str) -> str:
+        """Windows takes a path in any case, and with either slash."""
+        known = self._places[column]
+        return (
+            name if name in known else next((it for it in known if PureWindowsPath(it) == PureWindowsPath(name)), name)
+        )
 
     def of_rows(self, columns: list[str], rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         if self.with_text:

@@ -57,11 +57,12 @@ def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bo
     facts = {
         "timezone": timezone,
         "clients": clients,
-        "filters": _in_words(commands.scope),
+        "filters": _in_words(commands.shown_scope),
         "today": today,
         "filtered_days": commands.filtered_days(),
         "cut_days": commands.cut_days(),
         "folder": commands.folder,
+        "needs_warehouse": commands.needs_warehouse,
         "flags": commands.constant_flags(),
         "periods": [asdict(period) | {"flags": commands.period_flags(period)} for period in answers.periods],
         "is_from_exports": database.exports is not None,

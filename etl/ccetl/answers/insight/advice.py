@@ -15,7 +15,7 @@ from ccetl.answers.insight.survey import (
     totals_in,
 )
 from ccetl.base.errors import NotExportedError, UsageError
-from ccetl.base.wording import counted
+from ccetl.base.wording import calls_in_words, counted
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.filters import Filters, moment_of
 
@@ -60,7 +60,9 @@ def advise(opened: Opener, filters: Filters) -> Advice:
         older = [] if database.exports else remarks_on_older_logs(database)
     remarks = [*older, *remarks_on(totals, left_out), *calendar.remarks(calendar.period)]
     if others := totals["other_client_calls"]:
-        calls = f"{counted(others, 'call')} of {' and '.join(totals['other_clients'])}"
+        calls = (
+            f"{calls_in_words(others, totals['other_client_usd'] or None)} of {' and '.join(totals['other_clients'])}"
+        )
         remarks.append(f"Left out, since the advice is on Claude Code's settings: {calls}.")
     return Advice(calendar.period, totals, rows, remarks)
 

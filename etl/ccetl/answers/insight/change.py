@@ -19,6 +19,14 @@ TITLES = {
     "new_input": "New input",
     "output": "Output",
 }
+_CAUSES = {  # Of a rise, and of a fall.
+    "calls": ("there were more calls", "there were fewer calls"),
+    "context": ("each call carried more context", "each call carried less context"),
+    "models": ("the models or their rates were dearer", "the models or their rates were cheaper"),
+    "cache_misses": ("each call lost more to cache misses", "each call lost less to cache misses"),
+    "new_input": ("each call had more new input", "each call had less new input"),
+    "output": ("each call gave more output", "each call gave less output"),
+}
 
 Days = Iterable[Mapping[str, Any]]
 
@@ -46,11 +54,22 @@ class Change:
     after_calls: int
     parts: list[Part]
 
+    @property
+    def main_cause(self) -> str | None:
+        """In words, the largest part that moved the cost the way that it went. None if it hardly moved."""
+        difference = self.after_usd - self.before_usd
+        if abs(difference) <= 1e-4 * max(self.before_usd, self.after_usd):
+            return None
+        main = max(self.parts, key=lambda part: part.change_usd * difference)
+        return _CAUSES[main.name][difference < 0]
+
 
 def change_between(before: Days, after: Days, *, per_call: bool = False) -> Change | None:
     """From each period's rows of `daily_cost_drivers`. None unless both have a priced call.
 
-    A driver's cost is calls x quantity per call x price. With `per_call`, all dollars are those of an average call.
+    A driver's cost is calls x quantity per call x price. What one period has more of gets that period's price,
+    and a change within each call or token applies only to as many as both periods have. So no part is larger than the
+    costlier period. With `per_call`, all dollars are those of an average call.
     """
     periods = list(before), list(after)
 
@@ -66,9 +85,9 @@ def change_between(before: Days, after: Days, *, per_call: bool = False) -> Chan
     for part, drivers in _DRIVERS.items():
         for quantity, cost in drivers.items():
             size, price = _ratio(total(quantity), calls), _ratio(total(cost), total(quantity))
-            changes["calls"] += _effect(weight, size, price)
-            changes[part] += _effect(size, weight, price)
-            changes["models"] += _effect(price, weight, size)
+            changes["calls"] += _cost_of_surplus(weight, _ratio(total(cost), calls))
+            changes[part] += min(weight) * _cost_of_surplus(size, price)
+            changes["models"] += min(weight) * min(size) * (price.after - price.before)
             sizes.setdefault(part, size)
             at_prices = [so_far + sum(size) * rate for so_far, rate in zip(at_prices, price, strict=True)]
     sizes["models"] = _Pair(1, at_prices[1] / at_prices[0] if at_prices[0] else 1)
@@ -95,8 +114,6 @@ def _ratio(amount: _Pair, quantity: _Pair) -> _Pair:
     return _Pair(known[0], known[-1])
 
 
-def _effect(factor: _Pair, second: _Pair, third: _Pair) -> float:
-    """A factor's share in the change of a product, averaged over every order of changing the three: Shapley's value."""
-    in_step = second.before * third.before + second.after * third.after
-    crossed = second.before * third.after + second.after * third.before
-    return (factor.after - factor.before) * (in_step / 3 + crossed / 6)
+def _cost_of_surplus(amount: _Pair, price: _Pair) -> float:
+    """The change in an amount, at the price of the period that has more of it."""
+    return (amount.after - amount.before) * (price.after if amount.after > amount.before else price.before)

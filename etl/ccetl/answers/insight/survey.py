@@ -7,7 +7,7 @@ from typing import Any
 from ccetl.answers.insight.periods import Period, last_days, on_clock, period_before
 from ccetl.base.errors import NotExportedError
 from ccetl.base.sql_files import sql_text
-from ccetl.base.wording import counted
+from ccetl.base.wording import calls_in_words, counted
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.filters import Filters, scope_of, zone_named
 
@@ -20,7 +20,7 @@ class Calendar:
 
     asked: Period
     days: list[date]
-    undated_calls: int
+    undated: Row | None  # The number and cost of the calls that have no time.
     zone: tzinfo
 
     @property
@@ -35,18 +35,19 @@ class Calendar:
         return period_before(period.since, period.until, self.zone)
 
     def remarks(self, period: Period) -> list[str]:
-        is_cut = self.undated_calls and (period.since or period.until)
-        return [f"Left out for having no time: {counted(self.undated_calls, 'call')}."] if is_cut else []
+        if not self.undated or not (period.since or period.until):
+            return []
+        return [f"Left out for having no time: {calls_in_words(self.undated['calls'], self.undated['cost_usd'])}."]
 
 
 def calendar_of(opened: Opener, filters: Filters) -> Calendar:
     with opened(Period().within(filters)) as database:
-        calls = {row["day"]: row["calls"] for row in database.rows(query("days"))}
+        calls = {row["day"]: row for row in database.rows(query("days"))}
         timezone = database.timezone
     scope = scope_of(filters, timezone)
     zone = zone_named(timezone) or UTC
     since, until = (on_clock(end, zone) for end in (scope.since, scope.until))
-    undated = calls.pop(None, 0)
+    undated = calls.pop(None, None)
     return Calendar(Period(since, until), list(calls), undated, zone)
 
 

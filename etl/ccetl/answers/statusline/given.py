@@ -18,6 +18,8 @@ class Given(NamedTuple):
     limits: list[Limit]
     context_tokens: int | None
     context_percentage: float | None
+    session_id: object
+    session_cost_usd: float | None  # The client's own running total, at list price.
 
 
 def read_given(data: bytes) -> Given:
@@ -34,7 +36,9 @@ def read_given(data: bytes) -> Given:
     context = _as_object(status.get("context_window"))
     counts = [_as_number(_as_object(context.get("current_usage")).get(name), below=2**40) for name in _CONTEXT_COUNTS]
     tokens = round(sum(count or 0 for count in counts)) or None
-    return Given(limits, tokens, _as_number(context.get("used_percentage"), below=1000))
+    share = _as_number(context.get("used_percentage"), below=1000)
+    cost = _as_number(_as_object(status.get("cost")).get("total_cost_usd"), below=10**9)
+    return Given(limits, tokens, share, status.get("session_id"), cost)
 
 
 def _as_object(value: object) -> dict[str, Any]:

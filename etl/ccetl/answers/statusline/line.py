@@ -1,17 +1,16 @@
 """The line itself."""
 
-import json
 from pathlib import Path
 
+from ccetl.answers.statusline.costs import Spent, read_costs
 from ccetl.answers.statusline.given import Given, Limit
-from ccetl.store.location import recent_costs
 
 _LABELS = {"five_hour": "5h", "seven_day": "week", "spend_limit": "spend"}
 
 
 def parts_of_line(given: Given, root: Path, now: float) -> list[str]:
     shown = [limit for name in _LABELS for limit in given.limits if limit.limit_name == name]
-    return list(filter(None, [*(_limit(limit, now) for limit in shown), _context(given), _today(root, now)]))
+    return list(filter(None, [*(_limit(limit, now) for limit in shown), _context(given), *_costs(given, root, now)]))
 
 
 def _limit(limit: Limit, now: float) -> str:
@@ -27,15 +26,26 @@ def _context(given: Given) -> str | None:
     return f"context {given.context_percentage:.0f}%" if given.context_percentage else None
 
 
-def _today(root: Path, now: float) -> str | None:
-    path = recent_costs(root)
-    try:
-        age = now - path.stat().st_mtime
-        today = [day for day in json.loads(path.read_bytes())["days"] if day["starts_at"] <= now < day["ends_at"]]
-        cost = f"${sum(day['cost_usd'] or 0 for day in today):,.2f}{'+' * any(day['unpriced_calls'] for day in today)}"
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
-    return f"today {cost}" if age < 60 else f"today {cost} ({_span(age)} ago)"
+def _costs(given: Given, root: Path, now: float) -> list[str]:
+    """The session's cost and today's, each marked if it is over its limit. The month's is shown only then."""
+    costs = read_costs(root, now)
+    stored = costs.of_session(given.session_id)
+    # Both are lower bounds: the client may start again from zero at a resume, and the last sync may be old.
+    live = (given.session_cost_usd or 0) * costs.price_factor
+    session = Spent(max(live, stored.usd), stored.has_unpriced_calls)
+    parts = [_against("session", session, costs.limits.get("session"))] if session.usd else []
+    if costs.age is None:
+        return parts
+    month, most = costs.of_period("month", now), costs.limits.get("month")
+    parts.append(_against("today", costs.of_period("day", now), costs.limits.get("day")))
+    parts += [_against("month", month, most)] if most and month.usd > most else []
+    parts[-1] += f" ({_span(costs.age)} ago)" if costs.age >= 60 else ""
+    return parts
+
+
+def _against(label: str, spent: Spent, limit: float | None) -> str:
+    cost = f"{label} ${spent.usd:,.2f}{'+' * spent.has_unpriced_calls}"
+    return f"{cost} OVER ${limit:,.2f}".removesuffix(".00") if limit and spent.usd > limit else cost
 
 
 def _span(seconds: float) -> str:

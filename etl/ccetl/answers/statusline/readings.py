@@ -19,6 +19,10 @@ def record_changes(root: Path, limits: list[Limit], now: float) -> None:
     recent = _end_of(log)
     opening = {"type": "limit_reading", "timestamp": datetime.fromtimestamp(now, UTC).isoformat("T", "milliseconds")}
     new = [limit._asdict() for limit in limits if json.dumps(limit._asdict())[1:].encode() not in recent]
+    if new and not log.parent.is_dir() and disk.names_in(root):
+        from ccetl.store.folder import WarehouseFolder  # Slow to import, and needed only once.
+
+        WarehouseFolder(root).make_folder()  # It refuses a folder that belongs to something else.
     if new:
         disk.make_folder(root)
         disk.make_folder(log.parent)

@@ -77,7 +77,8 @@ def _print_comparison(found: "Comparison", page: Terminal) -> None:
         calls = f"{counted(change.before_calls, 'call')} before, and {change.after_calls:,} after."
         ratio = change.after_usd / change.before_usd - 1 if change.before_usd else 0
         verdict = f"{abs(ratio):.0%} {'less' if ratio < 0 else 'more'}" if abs(ratio) >= 0.005 else "the same"
-        page.text(f"{calls} The average call now costs {verdict}." if change.before_usd else calls)
+        cause = f", mainly because {change.main_cause}" if change.main_cause and verdict != "the same" else ""
+        page.text(f"{calls} The average call now costs {verdict}{cause}." if change.before_usd else calls)
         page.tables(change_table(change, "The average call", decimals=4))
     else:
         page.text("There is nothing to compare: each side needs a call with a price.")

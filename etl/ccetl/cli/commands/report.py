@@ -33,7 +33,7 @@ def report(
         list[str] | None, Option(metavar="COLUMN", help="Sort by it. -COLUMN descends. Part several with commas.")
     ] = None,
     columns: Annotated[
-        list[str] | None, Option(metavar="NAMES", help="Print only these columns, parted by commas.")
+        list[str] | None, Option(metavar="NAMES", help="The columns to print, parted by commas, or all.")
     ] = None,
     path: Annotated[
         str | None, Option(metavar="FILE", help="In a view of files, only this one: its full path, or the end of that.")

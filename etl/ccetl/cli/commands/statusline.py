@@ -13,7 +13,7 @@ def statusline(
     ] = False,
     warehouse: WarehouseOption = None,
 ) -> None:
-    """Be Claude Code's status line: show your plan's real limits and today's cost, and record each change of a limit.
+    """Be Claude Code's status line: show your plan's limits, what the session and the day cost, and any passed budget.
 
     Example: ccetl statusline --passthrough | ~/.claude/my-line.sh
     """

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from ccetl.base.wording import rounded_dollars
 from ccetl.cli.output.values import as_text, without_noise
 
 _MOST_DECIMALS = 4
+NO_GROUP = "(none)"  # For the rows that have no value to be grouped by. A blank would look like a total.
 
 
 def is_number(value: object) -> bool:
@@ -42,6 +43,8 @@ def formatter(unit: str | None, sample: Sequence[Any]) -> Callable[[Any], str]:
             return write_number(value) if math.isfinite(value) else str(value)
         if isinstance(value, datetime):
             return value.replace(tzinfo=None).isoformat(" ", "seconds")
+        if isinstance(value, date) and unit == "month":
+            return f"{value:%Y-%m}"
         return as_text(value)
 
     return write

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ccetl.base.wording import counted
 from ccetl.cli.output.cells import dollars, minute
-from ccetl.cli.output.findings import change_table, totals_in_words
+from ccetl.cli.output.findings import change_in_words, change_table, totals_in_words
 from ccetl.cli.output.page import Table, Terminal
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def print_explanation(found: "Explanation", page: Terminal) -> None:
 
 def _print_period(found: "Explanation", page: Terminal) -> None:
     if found.change:
+        page.heading(change_in_words(found.change))
         page.tables(change_table(found.change, f"Against {found.period_before}"))
     sessions = found.sessions[:3]
     rows = [

@@ -38,6 +38,14 @@ def totals_in_words(totals: dict[str, Any]) -> str:
     return f"{cost_in_words(totals).capitalize()} at {prices}, for {work}."
 
 
+def change_in_words(change: Change) -> str:
+    before, after = (round(usd, 2) for usd in (change.before_usd, change.after_usd))
+    if before == after or not change.main_cause:
+        return "The cost stayed the same."
+    moved = f"{'rose' if after > before else 'fell'} by {dollars(abs(after - before))}"
+    return f"The cost {moved}, mainly because {change.main_cause}."
+
+
 def change_table(change: Change, title: str, decimals: int = 2) -> Table:
     parts = sorted(zip(change.parts, rounded(change, decimals), strict=True), key=lambda pair: -abs(pair[0].change_usd))
     rows = [[*_measures(part), _signed(usd, decimals)] for part, usd in parts if usd]

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ccetl.base.wording import counted
-from ccetl.cli.output.cells import minute
+from ccetl.cli.output.cells import NO_GROUP, minute
 from ccetl.cli.output.layout import hanging, screen_width
 from ccetl.cli.output.rows import Format, Row, print_rows
 from ccetl.cli.output.terminal import note, say
@@ -34,21 +34,32 @@ def print_report(
     most = limit or (_TABLE_ROWS if is_table else None)
     result = database.execute(f"{query} limit {most + 1}" if most else query)
     names, rows = [column[0] for column in result.description], streamed(result)
-    if not extra:
+    if not is_table:
         print_rows(names, islice(rows, most), output, report.units)
     else:
-        names, shown = names[: -len(extra)], list(islice(rows, most))
-        table: list[Row] = [row[: len(names)] for row in shown]
+        names, shown = names[: len(names) - len(extra)], list(islice(rows, most))
+        table: list[Row] = [_with_groups_named(names, row, report) for row in shown]
+        table += [_total(names, report, shown[0][-1])] if report.cuts and shown else []
+        print_rows(names, table, output, report.units | {"month": "month"}, [] if columns else _main(report, sort))
         if report.cuts and shown:
-            print_rows(names, [*table, _total(names, report, shown[0][-1])], output, report.units)
             _say_below(_about(shown[0][-1], database, zone))
-        else:
-            print_rows(names, table, output, report.units)
-            if bounded := sum(any(row[len(names) :]) for row in shown):
-                why = "some calls have no price, or their output is counted in part"
-                _say_below(f"The cost is a lower bound in {counted(bounded, 'row')}: {why}.")
+        elif bounded := sum(any(row[len(names) :]) for row in shown):
+            why = "some calls have no price, or their output is counted in part"
+            _say_below(f"The cost is a lower bound in {counted(bounded, 'row')}: {why}.")
     if limit is None and next(rows, None):
         note(f"These are the first {most:,} rows. Give --limit, a filter, or --format csv for all.")
+
+
+def _main(report: Report, sort: Sequence[str]) -> list[str]:
+    """What the rows are sorted by is shown too, and comes right after the first."""
+    main = list(report.main_columns)
+    return [*main[:1], *(key.removeprefix("-").strip().lower() for key in sort), *main[1:]] if main else []
+
+
+def _with_groups_named(names: Sequence[str], row: Row, report: Report) -> Row:
+    return [
+        NO_GROUP if value is None and name in report.keys else value for name, value in zip(names, row, strict=False)
+    ]
 
 
 def _total(names: Sequence[str], report: Report, whole: dict[str, Any]) -> Row:

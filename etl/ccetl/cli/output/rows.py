@@ -24,9 +24,13 @@ class Format(StrEnum):
 
 
 def print_rows(
-    names: Sequence[str], rows: Iterable[Row], output: Format, units: Mapping[str, str] | None = None
+    names: Sequence[str],
+    rows: Iterable[Row],
+    output: Format,
+    units: Mapping[str, str] | None = None,
+    main: Sequence[str] = (),
 ) -> None:
-    """`units` are by name, as the view's header gives them."""
+    """`units` are by name, as the view's header gives them. A table shows only the `main` columns, if any are named."""
     unit_of = [(units or {}).get(name) for name in names]
     cleaners = [_cleaner(name, units or {}) for name in names]
     if output is not Format.TABLE and any(cleaners):
@@ -47,7 +51,7 @@ def print_rows(
         case Format.TABLE:
             from ccetl.cli.output.table import print_table
 
-            print_table(names, rows, unit_of)
+            print_table(names, rows, unit_of, main)
 
 
 def _cleaner(name: str, units: Mapping[str, str]) -> Callable[[float], float] | None:

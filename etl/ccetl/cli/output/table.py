@@ -1,7 +1,10 @@
 """Rows as a table for people.
 
-A table that is too wide gives way in steps: headings wrap, text is cut, columns with one value move to a footnote,
-and the columns that still do not fit continue in a table below. Numbers are never cut, and no column is dropped.
+A table that is too wide gives way in steps: headings wrap, and text is cut. Where the main columns are named, the least
+important are then left out. Otherwise columns with one value move to a footnote, and those that still do not fit
+continue in a table below. Numbers are never cut.
+
+rich.Table is not used, since it takes fifty times as long, and holds every row in memory.
 """
 
 import pickle
@@ -14,8 +17,9 @@ from itertools import chain, islice, zip_longest
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
+from ccetl.base.wording import counted
 from ccetl.cli.output import layout
-from ccetl.cli.output.cells import formatter, is_number
+from ccetl.cli.output.cells import NO_GROUP, formatter, is_number
 from ccetl.cli.output.layout import clip, clip_start, hanging, one_line, pad, width_of
 from ccetl.cli.output.terminal import note, say
 
@@ -40,7 +44,7 @@ class _Column:
     width: int = 0
 
     def measure(self, values: Sequence[Any], cells: Sequence[str]) -> None:
-        example = next((value for value in values if value is not None), None)
+        example = next((value for value in values if value is not None and value is not NO_GROUP), None)
         self.is_numeric |= is_number(example)
         self.is_time |= isinstance(example, date)
         self.varies = self.varies or cells.count(self.first) < len(cells)
@@ -75,7 +79,10 @@ class _Column:
         return pad(cell, self.width, to_right=self.is_numeric)
 
 
-def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]], units: Sequence[str | None]) -> None:
+def print_table(
+    names: Sequence[str], rows: Iterable[Sequence[Any]], units: Sequence[str | None], main: Sequence[str] = ()
+) -> None:
+    """`main` names the only columns to show, the most important first."""
     rows, width = iter(rows), layout.screen_width()
     sample = list(islice(rows, _BATCH_ROWS))
     if not sample:
@@ -84,7 +91,9 @@ def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]], units: Sequ
     # Widths are known only after the last row, so the cells wait in a file.
     with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
         columns, row_numbers = _spool(names, units, sample, rows, spool)
-        if len(sample) == 1 and (_span(column.whole for column in columns) > width):
+        columns = _main_columns(columns, main, width) or columns
+        hidden = len(names) - len(columns)
+        if len(sample) == 1 and not hidden and (_span(column.whole for column in columns) > width):
             _print_record(names, units, sample[0], width)
             return
         constant = [] if _fits(columns, width, _TIGHT_TEXT) else _constant(columns)
@@ -98,8 +107,19 @@ def print_table(names: Sequence[str], rows: Iterable[Sequence[Any]], units: Sequ
             is_cut |= any(column.widest > column.width for column in panel)
     if constant:
         say("\n" + hanging("In every row: ", ", ".join(f"{c.name}={c.first or 'null'}" for c in constant), width))
-    if is_cut:
+    if hidden:
+        note(f"--columns all adds {counted(hidden, 'column')}." + " --format json or csv cuts no text." * is_cut)
+    elif is_cut:
         note("Long text is cut (…). --format json, csv or markdown has it whole.")
+
+
+def _main_columns(columns: list[_Column], main: Sequence[str], width: int) -> list[_Column]:
+    """As many as fit in one table, in the order of `columns`."""
+    chosen = [column for name in dict.fromkeys(main) for column in columns if column.name.lower() == name]
+    # Text is cut short only to keep the first four.
+    while len(chosen) > 2 and not _fits(chosen, width, _ROOMY_TEXT if len(chosen) > 4 else _TIGHT_TEXT):
+        chosen.pop()
+    return [column for column in columns if column in chosen]
 
 
 def _spool(

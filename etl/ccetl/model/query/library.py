@@ -14,7 +14,9 @@ from ccetl.base.sql_files import SQL
 OWN_SUBJECT = "own"
 _DISPLACED = "_shipped_"
 _HEADER = re.compile(r"(?:--.*\n)*")
-_TAG = re.compile(r"^(grain|dated by|reused|exports|exports hashed|columns|column \S+(?: \(\w+\))?): ", re.MULTILINE)
+_TAG = re.compile(
+    r"^(grain|main|dated by|reused|exports|exports hashed|columns|column \S+(?: \(\w+\))?): ", re.MULTILINE
+)
 
 
 class Column(NamedTuple):

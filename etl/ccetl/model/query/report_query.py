@@ -29,6 +29,8 @@ class Report:
     only_spending: bool
     order: Sequence[str] = ()
     cuts: Sequence[str] = ()  # What the totals are cut by. Empty for a view.
+    keys: Sequence[str] = ()  # The columns that tell its rows apart.
+    main_columns: Sequence[str] = ()  # What a table shows, the most important first. Empty for all.
 
     def query(
         self,
@@ -44,6 +46,7 @@ class Report:
         The columns in `extra` are there, last, whichever others are picked.
         """
         source, known = self.source, dict[str, str]()
+        columns = () if [name.lower() for name in columns] == ["all"] else columns
         if sort or columns or path is not None:
             known = {column[0].lower(): column[0] for column in database.execute(f"{source} limit 0").description}
 
@@ -76,9 +79,9 @@ def report_of(views: Views, name: str | None, by: str | Iterable[str] = ()) -> R
         raise UsageError(f"--by cuts the totals of all calls, so it takes no view. Leave out {view.name}, or --by.")
     if typed:
         return _totals_by(typed)
-    return Report(
-        view.name, f"from {identifier(view.name)}", view.units, not view.is_own and asks_only_spending(view.sql)
-    )
+    only_spending, source = not view.is_own and asks_only_spending(view.sql), f"from {identifier(view.name)}"
+    keys, main = view.named_in("grain"), view.named_in("main")
+    return Report(view.name, source, view.units, only_spending, keys=keys, main_columns=main)
 
 
 def _totals_by(typed: list[str]) -> Report:
@@ -102,7 +105,9 @@ def _totals_by(typed: list[str]) -> Report:
         totals.units | {cut: usage.units[name] for cut, name in cuts.items() if name in usage.units},
         asks_only_spending(rows),
         [f"{key} nulls last" for key in order],
-        list(cuts),
+        cuts=list(cuts),
+        keys=list(cuts),
+        main_columns=[*cuts, *totals.named_in("main")[1:]],
     )
 
 

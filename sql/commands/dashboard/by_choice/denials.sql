@@ -1,4 +1,4 @@
--- The figures of denials, by tool and by who refused, for the six commonest pairs.
+-- The denials of tool_frequency, by tool and by who refused, for the six commonest pairs and for all together.
 
 with denied as ( -- noqa: ST03
     select
@@ -7,7 +7,7 @@ with denied as ( -- noqa: ST03
         tool_name,
         denied_by
     from tool_calls
-    where outcome = 'denied' and coalesce(tool_action, '') not in ('ask', 'plan')
+    where outcome = 'denied'
 )
 
 select

@@ -7,7 +7,17 @@ const listOf = (part) => document.getElementById(part);
 function writeAddress() {
   const chosen = Object.entries(CHOICES).filter(([part]) => listOf(part).value > 0);
   const pairs = chosen.map(([part, options]) => [part, options[listOf(part).value].name]);
-  history.pushState(null, "", `#${new URLSearchParams(pairs)}`);
+  history[keyboardRun.steps > 0 ? "replaceState" : "pushState"](null, "", `#${new URLSearchParams(pairs)}`);
+  if (keyboardRun.isOn) keyboardRun.steps += 1;
+}
+
+/** Each arrow key changes a closed list at once. A run of them is one choice, and one entry in the history. */
+const keyboardRun = { isOn: false, steps: 0 };
+function watchKeyboard(form) {
+  form.addEventListener("keydown", () => (keyboardRun.isOn = true));
+  const end = () => Object.assign(keyboardRun, { isOn: false, steps: 0 });
+  for (const event of ["focusout", "pointerdown"]) form.addEventListener(event, end);
+  addEventListener("popstate", end);
 }
 
 /** Sets the lists. Returns the names in the address that this page has no figures for. */

@@ -134,7 +134,8 @@ function drawCard(card, choice) {
     made.commands && element("footer", table, made.commands.map(commandLine)),
   ];
   section.replaceChildren(...parts.flat(Infinity).filter(Boolean));
-  for (const chart of section.querySelectorAll(".plot .scrolls")) chart.scrollLeft = chart.scrollWidth;
+  for (const chart of section.querySelectorAll(".plot .scrolls"))
+    chart.scrollLeft = chart.opensAt - (chart.clientWidth + AXIS_PX) / 2;
 }
 
 function whyNothing({ hasRepository }) {
@@ -200,8 +201,10 @@ function layOut() {
   };
   nav.append(...QUESTIONS.map(link));
   main.append(element("div.card"), element("div", QUESTIONS.map(question)));
-  if (answers.folder)
-    document.querySelector("body > footer").append(` Run the commands in the folder that holds ${answers.folder}.`);
+  const footer = document.querySelector("body > footer");
+  if (answers.folder) footer.append(` Run the commands in the folder that holds ${answers.folder}.`);
+  if (answers.needs_warehouse) footer.append(" The commands need CCETL_WAREHOUSE to name this page's warehouse.");
+  watchKeyboard(document.getElementById("choice"));
 
   const option = (name, number) => having(element("option", name), { value: number });
   const labels = distinctLabels(answers.repositories.slice(1).map(({ name }) => name));

@@ -12,8 +12,11 @@ async function loadPlotly() {
 
 const paint = (colour) => getComputedStyle(document.body).getPropertyValue(`--${colour}`);
 
-/** `tip` gives the heading and the lines of a point's tooltip. A chart that `scrolls` keeps its axis in sight. */
-function plot({ label, traces, xaxis, yaxis, width, height, scrolls, hovermode = "x", tip }) {
+/**
+ * `tip` gives the heading and the lines of a point's tooltip.
+ * A chart that `scrolls` keeps its axis in sight, and opens with the x value `focus` in its middle.
+ */
+function plot({ label, traces, xaxis, yaxis, width, height, scrolls, focus, hovermode = "x", tip }) {
   const canvas = having(element("div"), { role: "img", "aria-label": `${label}. Its table follows, under Figures.` });
   canvas.style.height = `${height}px`;
   const axis = { fixedrange: true, zeroline: false, ticks: "", tickangle: 0, ticklabelstandoff: 6, showspikes: false };
@@ -56,7 +59,9 @@ function plot({ label, traces, xaxis, yaxis, width, height, scrolls, hovermode =
     }
   }
   const cover = having(element("div.fixed-axis", fixedAxis), { "aria-hidden": true, style: `width: ${AXIS_PX}px` });
-  const scroller = Object.assign(element("div.scrolls", canvas), { onscroll: hideTooltip });
+  const [left, right] = scrolls ? xaxis.range : [0, 1];
+  const opensAt = AXIS_PX + ((width - AXIS_PX - layout.margin.r) * ((focus ?? right) - left)) / (right - left);
+  const scroller = Object.assign(element("div.scrolls", canvas), { onscroll: hideTooltip, opensAt });
   return element("div.plot", scroller, scrolls && cover);
 }
 

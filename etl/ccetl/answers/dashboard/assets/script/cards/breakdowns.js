@@ -113,9 +113,8 @@ const isAble = (row, ability) => clientsWith(ability).some(({ client }) => clien
 const hasCallsWith = (choice, ability) => breakdown(choice, "client").some((row) => isAble(row, ability));
 
 function otherClientsNote(choice, ability, basis) {
-  const calls = total(
-    breakdown(choice, "client").filter((row) => !isAble(row, ability)),
-    "calls",
-  );
-  return calls > 0 && note(`This rests on ${basis}, so it leaves out ${counted(calls, "call")} of other clients.`);
+  const others = breakdown(choice, "client").filter((row) => !isAble(row, ability));
+  const [calls, cost] = [total(others, "calls"), total(others, "cost_usd")];
+  const leftOut = `${counted(calls, "call")} of other clients${cost ? `, which cost ${dollars(cost)}` : ""}`;
+  return calls > 0 && note(`This rests on ${basis}, so it leaves out ${leftOut}.`);
 }

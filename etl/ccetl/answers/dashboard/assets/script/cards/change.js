@@ -14,11 +14,8 @@ function changeCard(choice) {
   const commands = [choice.command("explain", { period: change })];
   const scope = !choice.hasPeriod && note("Choose a period at the top to compare another.");
   if (!change.parts.length) {
-    return {
-      answer: `${after} cannot be compared: the period before it has no call with a price.`,
-      body: scope,
-      commands,
-    };
+    const lack = change.before_unpriced_calls ? "no call with a price" : "no calls";
+    return { answer: `${after} cannot be compared: the period before it has ${lack}.`, body: scope, commands };
   }
   const rows = change.parts
     .map(([name, title, usd, ...sizes]) => ({ title, usd, move: (MOVES[name] ?? perCall)(...sizes) }))
@@ -45,7 +42,7 @@ function changeCard(choice) {
       bold(dollars(change.after_usd)),
       ", which is ",
       bold(verdict),
-      ` ${before}. The parts add up to the difference.`,
+      ` ${before}${change.main_cause ? `, mainly because ${change.main_cause}` : ""}. The parts add up to the difference.`,
     ],
     body: [ranking(rows.map(bar), rise + fall), scope],
     rows: [{ title: before, cost: change.before_usd }, ...rows, { title: after, cost: change.after_usd }],
@@ -66,15 +63,21 @@ function adviseCommand(choice) {
   return choice.command(`advise${start}`);
 }
 
+/** Advice replays every call, so the page holds it only for all of its calls together. */
 function adviceCard(choice) {
+  const card = adviceForAll(new Choice(0, 0));
+  if (!choice.hasPeriod && !choice.hasRepository) return card;
+  const label = bold("This advice is for the whole page, and not only for your choice. ");
+  return {
+    ...card,
+    answer: [label, card.answer],
+    body: [card.body, note("The command below works it out for your choice.")],
+    commands: [adviseCommand(choice)],
+  };
+}
+
+function adviceForAll(choice) {
   const made = choice.rows("in_force");
-  if (choice.hasPeriod || choice.hasRepository) {
-    return {
-      answer: "The page holds advice only for all of its calls together. This command works it out for your choice.",
-      body: made.map((row) => note(`${row.action} is already in force, though it may still be advised for the past.`)),
-      commands: [adviseCommand(choice)],
-    };
-  }
   const rows = choice.rows("advice");
   // Exports cannot serve the whole view, and `advise` gives what they can.
   const commands = [answers.is_from_exports ? adviseCommand(choice) : choice.report("advice")];

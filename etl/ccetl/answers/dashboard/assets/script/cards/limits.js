@@ -7,7 +7,8 @@ function limitsCard(choice) {
   const windows = choice.rows("limits");
   const rows = windows.filter((row) => choice.overlaps(row.started_at.slice(0, 10), row.resets_at.slice(0, 10)));
   const commands = [choice.report("limit_windows", { repository: EVERYTHING.repository })];
-  if (!windows.length) {
+  // With filters of its own, the page cannot tell whether any limit was ever recorded.
+  if (!windows.length && !choice.hasPeriod && !answers.filters.length) {
     return {
       answer: [
         "No limit is recorded. To record Claude Code's, make ",
@@ -17,7 +18,8 @@ function limitsCard(choice) {
       commands,
     };
   }
-  if (!rows.length) return { answer: "No limit is recorded in this period.", commands };
+  const within = choice.hasPeriod || answers.filtered_days.some(Boolean) ? "in this period" : "for these filters";
+  if (!rows.length) return { answer: `No limit was recorded ${within}.`, commands };
   const hasSeveralClients = new Set(windows.map((row) => row.client)).size > 1;
   const limit = (row) =>
     (LIMIT_NAMES[row.limit_name] ?? spaced(row.limit_name)) + (hasSeveralClients ? `, ${row.client}` : "");

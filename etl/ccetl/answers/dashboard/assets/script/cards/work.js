@@ -14,10 +14,6 @@ const ACTIVITIES = [
   ["person_ms", "The person: reading, typing and deciding", "green"],
 ];
 const REFUSERS = { person: "the person", rule: "a rule", hook: "a hook", classifier: "the classifier" };
-// The view needs the commands' text, which most exports lack.
-const DENIED =
-  "select tool_name, denied_by, count(*) as denials from tool_calls where outcome = 'denied' " +
-  "and coalesce(tool_action, '') not in ('ask', 'plan') group by all order by 3 desc";
 
 function timeCard(choice) {
   const [time = {}] = choice.rows("time");
@@ -47,10 +43,14 @@ function timeCard(choice) {
 
 function denialsCard(choice) {
   const rows = choice.rows("denials");
-  const commands = [answers.is_from_exports ? choice.command(`sql "${DENIED}"`) : choice.report("denials")];
-  const more = answers.is_from_exports ? "." : ". The command says what each was for.";
+  // The view `denials` needs the commands' text, which most exports lack.
+  const commands = [choice.report("tool_frequency"), ...(answers.is_from_exports ? [] : [choice.report("denials")])];
   if (!rows.length) return { answer: "No tool call was refused.", commands };
-  const [name, refuser] = [(row) => row.tool_name ?? "unknown", (row) => REFUSERS[row.denied_by] ?? "not logged"];
+  const all = rows[0].all_denials;
+  const others = all - total(rows, "denials");
+  if (others) rows.push({ tool_name: "All others", denials: others, isRest: true });
+  const name = (row) => row.tool_name ?? "unknown";
+  const refuser = (row) => (row.isRest ? "" : (REFUSERS[row.denied_by] ?? "not logged"));
   const actions = choice.hasPeriod || choice.hasRepository ? [] : choice.rows("denied_actions");
   const examples = (row) =>
     actions
@@ -63,8 +63,11 @@ function denialsCard(choice) {
     below: examples(row).length > 0 && note(examples(row)),
   });
   return {
-    answer: ["Refused: ", bold(counted(rows[0].all_denials, "tool call")), more],
-    body: ranking(rows.map(bar)),
+    answer: ["Refused: ", bold(counted(all, "tool call")), "."],
+    body: [
+      ranking(rows.map(bar)),
+      !answers.is_from_exports && note("The second command says what each was for. It leaves out questions and plans."),
+    ],
     rows,
     columns: [
       ["Tool", name],
@@ -155,6 +158,8 @@ function activityCard(choice, { tab = "Calls" }) {
   const measures = { Calls: [week.calls, whole], Prompts: [week.prompts, whole], Cost: [week.costs_usd, dollars] };
   const amount = (hour, measure = tab) => measures[measure][0][week.hours.indexOf(hour)] ?? 0;
   const worded = (hour, measure) => measures[measure][1](amount(hour, measure));
+  const withUnit = (hour) =>
+    tab === "Cost" ? `a cost of ${worded(hour, tab)}` : counted(amount(hour), tab.toLowerCase().slice(0, -1));
   const clock = (hour) => `${String(hour % 24).padStart(2, "0")}:00`;
   const name = (hour) => `${WEEKDAYS[Math.floor(hour / 24)]} ${clock(hour)}`;
   const busiest = highest(week.hours, amount);
@@ -187,7 +192,7 @@ function activityCard(choice, { tab = "Calls" }) {
   );
   return {
     answer: amount(busiest)
-      ? ["The peak is on ", bold(name(busiest)), `, at ${worded(busiest, tab)}. Stronger colour is more.`]
+      ? ["The peak is on ", bold(name(busiest)), `, with ${withUnit(busiest)}. Stronger colour is more.`]
       : "There are none.",
     tabs,
     tab,
