@@ -29,7 +29,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from faults import Killed, dying_at
 from histories import contents
-from model import MASKABLE, SCRIPTS, Warehouse, lead_of
+from model import AGE_LIMIT, MASKABLE, SCRIPTS, Warehouse, lead_of
 from releases import next_release
 
 TOTALS = """
@@ -40,7 +40,7 @@ TOTALS = """
 """
 NAMES = ("desk", "laptop")
 HARMS = ("sector", "sector", "bit", "derived part", "marker", "metadata", "cache cut", "cache gone", "catalog", "state")
-WRITERS = ("question", "sync", "forget", "mask", "merge", "rebuild")
+WRITERS = ("question", "sync", "forget", "age", "mask", "merge", "rebuild")
 
 warehouses = st.sampled_from(("desk", *NAMES))
 picks = st.integers(0, 999)  # Chooses among whatever there is at that moment.
@@ -93,9 +93,9 @@ class World:
         """The totals of one load of these logs, unmasked, into an empty warehouse. Each team is loaded only once."""
         if new := [team for team in teams if team not in self._fresh_totals]:
             with self.folder() as root, pytest.MonkeyPatch.context() as patch:
-                for script, length in itertools.chain(*new):
+                for script, data in itertools.chain(*new):
                     (root / "claude/projects" / script.path).parent.mkdir(parents=True, exist_ok=True)
-                    (root / "claude/projects" / script.path).write_bytes(script.data[:length])
+                    (root / "claude/projects" / script.path).write_bytes(data)
                 # A question that makes the default warehouse is the cheapest load, since it writes no catalog.
                 patch.delenv("CCETL_WAREHOUSE")
                 patch.setenv("CLAUDE_CONFIG_DIR", str(root / "claude"))
@@ -184,6 +184,10 @@ class Machine(RuleBasedStateMachine):
     def forget(self, name, pick):
         self._do(self._existing(name), "forget", pick)
 
+    @step(name=warehouses)
+    def forget_by_age(self, name):
+        self._do(self._existing(name), "age")
+
     @step(name=warehouses, pick=picks)
     def mask(self, name, pick):
         self._do(self._existing(name), "mask", pick)
@@ -218,7 +222,7 @@ class Machine(RuleBasedStateMachine):
         else:
             newest = max(backup.glob("gen-*"))
             shutil.copytree(newest, self.root / name / "set-aside" / f"{newest.name}-{len(self.world.steps)}")
-            self.models[name] = self.models[name].take_in(model)
+            self.models[name] = self.models[name].load(model.lengths)
             self._do(name, "rebuild")
 
     @step(name=warehouses, command=st.sampled_from(("sync", "sql")))
@@ -333,6 +337,8 @@ class Machine(RuleBasedStateMachine):
         places = {f"projects/{script.path}": script for script in model.lengths}
         wrong = [f"{place} is missing" for place in places.keys() - restored.keys()]
         for place, data in restored.items():
+            if model.aged and data.isspace():  # A backup's copy of a log that had only old lines.
+                continue
             if script := places.get(place):
                 is_right = len(data) == model.lengths[script] and model.fits(script, data)
             else:
@@ -349,12 +355,14 @@ class Machine(RuleBasedStateMachine):
         if command == "forget" and model.sessions:
             session = chosen(model.sessions, pick)
             return partial(run, "forget", "--session", session, "--yes"), model.forget(session)
+        if command == "age":
+            return partial(run, "forget", "--before", AGE_LIMIT, "--yes"), model.forget_the_old()
         if command == "mask":
             text = chosen(MASKABLE, pick)
             return partial(run, "forget", "--text", "--yes", stdin=text), model.mask(text)
         if command == "merge" and other in self.models and other not in self.interrupted:
             theirs = self.models[other]
-            if theirs.masked <= model.masked and theirs.forgotten <= model.forgotten:
+            if model.can_tell_the_merge_with(theirs):
                 return partial(run, "merge", self.root / other), model.merge(theirs)
         return {
             "question": (partial(run, "report", "daily_usage"), model.load(self._on_disk())),
@@ -444,7 +452,7 @@ def world(home, monkeypatch):
 def test_a_history_with_every_kind_of_step(world):
     """The random histories of one short run would leave some out."""
     machine = Machine(world)
-    machine.start(size=2222)
+    machine.start(size=3000)
     machine.late_subagent_or_teammate(pick=1, size=700)
     machine.new_session(pick=0, size=3333)
     machine.sync(name="laptop")
@@ -457,6 +465,9 @@ def test_a_history_with_every_kind_of_step(world):
     machine.kill(name="desk", command="forget", pick=1, at=8)
     machine.merge(name="desk")
     machine.forget(name="desk", pick=0)
+    machine.forget_by_age(name="laptop")
+    machine.append(pick=1, size=9000)
+    machine.merge(name="laptop")
     machine.change_the_resolve_sql(name="desk", command="sql")
     machine.question(name="desk")
     machine.damage(name="desk", harm="bit", pick=1, at=4321)

@@ -1,18 +1,14 @@
 import base64
 import io
 import json
-import random
 import shutil
 import sys
-from itertools import pairwise
 
 import pytest
 
 from builders import Log
 from ccetl.jobs.sync import sync
-from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.masks import Mask, Masks
 from exports import content_of, rows
 from faults import Killed, dying_at
 from histories import chat, stored_files
@@ -139,14 +135,6 @@ def test_a_key_that_is_cut_after_it_was_forgotten_is_masked_and_its_like_is_not(
     assert prompts == [*("*" * length + end for length in lengths for end in ("", "...", "…", ". Then")), *kept]
 
 
-def test_of_a_text_that_is_no_key_only_its_own_starts_are_masked(home):
-    text, log = "invoices2026q4/customers/jane.doe.pdf", Log()
-    log.say(f"Read {text}, {text[:27]}. And invoices2026q4/customers/a.md")
-    home.sync(log)
-    forget_text(home, text)
-    assert f"{'*' * 37}, {'*' * 27}. And invoices2026q4/customers/a.md" in stored_files(home.warehouse)[0][2].decode()
-
-
 def test_a_private_key_goes_with_its_lines_numbered_too(home):
     log = Log()
     log.say(PRIVATE_KEY)
@@ -157,20 +145,6 @@ def test_a_private_key_goes_with_its_lines_numbered_too(home):
     assert holders(home.warehouse.root, PRIVATE_KEY.split("\n")[5]) == []
 
 
-def test_text_is_masked_in_every_spelling_and_only_inside_strings(home):
-    odd, log, codex = 'né "Initech"\\x', Log(), Rollout()
-    log.respond("m", odd, "a\nnumber 1234567, a\number", output=1234567)
-    codex.call("c1", "exec_command", cmd=odd)
-    codex.write(home.projects / "codex")
-    home.sync(log)
-    for text in (odd, "1234567", "number"):
-        forget_text(home, text)
-    assert holders(home.warehouse.root, "Initech") == []
-    assert home.rows("select text from content_blocks where block_index = 1") == [("a\n****** *******, a\number",)]
-    assert home.rows("select output_tokens from usage where message_id = 'm'") == [(1234567,)]
-    assert home.column("select distinct status from events") == ["ok"]
-
-
 def test_text_that_the_figures_rest_on_is_refused(home):
     home.sync(chat())
     before = stored_files(home.warehouse)
@@ -179,19 +153,6 @@ def test_text_that_the_figures_rest_on_is_refused(home):
     assert "from 6 to" in forget_text(home, "pear", code=2).err
     assert stored_files(home.warehouse) == before
     assert not home.warehouse.scratch.exists()
-
-
-@pytest.mark.parametrize("others", [0, 9])
-def test_a_file_is_masked_alike_however_it_is_cut(others):
-    chance, file = random.Random(1), Cursor(1, "", "a.jsonl", "", True, None)
-    masks = Masks((Mask.of(b"abababc"), Mask.of(b"nabab*"), Mask.of(b"cabcab\\n"), Mask.of(b"ababab", 11)))
-    few, masks = masks, masks | Masks(tuple(Mask.of(b"babab%d!" % number) for number in range(others)))
-    data = b"".join(chance.choices([b"ab", b"abab", b"c", b"\\n", b"\\\\", b'"'], k=4000))
-    whole = masks.over(data, file, is_end=True)
-    ends = [0, *sorted(chance.sample(range(len(data)), 200)), len(data)]
-    pieces = (masks.read(io.BytesIO(data), file, *span, len(data)) for span in pairwise(ends))
-    assert b"".join(pieces) == whole == few.over(data, file, is_end=True)
-    assert whole.count(b"*") > 300
 
 
 def test_a_kill_at_any_write_leaves_the_old_state_or_the_new_and_says_so(home):

@@ -29,6 +29,11 @@ def invent(seed=0):
     return {
         "Anthropic": ("", "sk-ant-" + f"api03-{some(93)}AA"),
         "Anthropic admin": ("", "sk-ant-" + f"admin01-{some(93)}AA"),
+        "Claude login": ("", "sk-ant-" + f"oat01-{some(93, LETTERS + '_-')}AA"),
+        "Claude login, to refresh": ('{"claudeAiOauth":{"refreshToken":"', "sk-ant-" + f"ort01-{some(93)}AA"),
+        "Codex login, to refresh": ('{"tokens": {"refresh_token": "', "rt" + f"_{some(43)}.{some(43)}"),
+        "MCP server's token": ('{"mcpOAuth":{"orchard":{"accessToken":"', f"7{some(39)}"),
+        "MCP server's client secret": ('{"client_secret": "', f"7{some(47)}"),
         "OpenAI": ("", "sk-" + f"proj-{some(74)}T3Blbk" + f"FJ{some(74)}"),
         "OpenRouter": ("", "sk-or-" + f"v1-{some(64, HEX)}"),
         "GitHub": ("", checked("ghp" + "_")),
@@ -60,6 +65,8 @@ def invent(seed=0):
 
 
 def in_use(kind, before, secret):
+    if before.startswith("{"):
+        return before + secret + '"' + "}" * before.count("{")
     return before + secret + {"Bearer token": "'", "Password in a URL": "@db.orchard.io/trees"}.get(kind, "")
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ccetl.archive.stored_bytes import Piece
-from ccetl.ingest.load.batch import BATCH_BYTES
 from ccetl.store import disk, parts
 from ccetl.store.cursor import Cursor
 from ccetl.store.masks import Masks
@@ -69,9 +68,10 @@ class Assembly:
         if (path := self._paths.get(file_id)) and path.exists():
             whole = path.stat().st_size
             with path.open("rb") as content:
-                for start in range(0, min(size, whole), BATCH_BYTES):
-                    end = min(start + BATCH_BYTES, size)
-                    yield file_id, start, masks.read(content, self._longest[file_id], start, end, whole)
+                start = 0
+                for data in masks.pieces(content, self._longest[file_id], 0, min(size, whole), whole):
+                    yield file_id, start, data
+                    start += len(data)
 
 
 def checksums(pieces: Iterable[Piece], lengths: dict[int, set[int]]) -> dict[tuple[int, int], int]:

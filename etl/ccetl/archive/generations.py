@@ -11,8 +11,8 @@ from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.errors import DamageError
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.generation import Generation
-from ccetl.store.metadata import Forgotten
 
 
 class NextGeneration:
@@ -27,7 +27,7 @@ class NextGeneration:
         for copy in others:
             tombstones |= copy.forgotten
         self.new = self._into.draft_generation(tombstones)
-        staying = stored.cursors.keys() - (forgetting.file_ids if forgetting else ())
+        staying = stored.cursors.keys() - (forgetting.going if forgetting else ())
         masked = MaskedBytes(stored, staying, tombstones.masks - self._old.forgotten.masks, scratch)
         replay_all(stored, staying - masked.changed, self.new, scratch)
         starts = [unread(file) for file in masked.cursors.values() if file.file_id in masked.changed]

@@ -12,9 +12,9 @@ from ccetl.base.errors import DamageError
 from ccetl.store import metadata, parts
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.generation import BATCH_NAME, FORMAT, Generation
 from ccetl.store.markers import PartSize, read_cursors, read_header
-from ccetl.store.metadata import Forgotten
 from ccetl.store.parity import Parity
 from ccetl.store.strays import files_under, strays_of
 

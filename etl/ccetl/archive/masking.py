@@ -10,11 +10,11 @@ from ccetl.store.masks import Masks
 
 
 def files_holding(stored: StoredBytes, file_ids: Collection[int], masks: Masks) -> set[int]:
-    return {
-        file.file_id
-        for file, offset, data in (stored.windows(file_ids, masks.reach) if masks else ())
-        if masks.over(data, file, is_end=offset + len(data) == file.size) != data
-    }
+    holders = {file_id for file_id in file_ids if masks.cutoffs and masks.of_file(stored.cursors[file_id]).cutoffs}
+    for file, offset, data in stored.windows(file_ids, masks.reach) if masks.in_order else ():
+        if file.file_id not in holders and masks.over(data, file, is_end=offset + len(data) == file.size) != data:
+            holders.add(file.file_id)
+    return holders
 
 
 class MaskedBytes:

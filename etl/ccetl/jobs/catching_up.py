@@ -10,7 +10,7 @@ from ccetl.base.errors import CcetlError, Warn, message_of
 from ccetl.base.host.paths import real_path
 from ccetl.base.wording import behind, first_few
 from ccetl.formats.registry import explain_no_logs
-from ccetl.jobs.loading import Load, OnProgress, damaged_records
+from ccetl.jobs.loading import Load, OnProgress, damaged_records, kept_out_remark
 from ccetl.jobs.sources import LOST_FACTS, home_of, is_at_home, own_sources, sources_in_force, watch_usual_places
 from ccetl.jobs.writing import Writer, writing
 from ccetl.store.default_place import default_root
@@ -71,6 +71,8 @@ def _load_new(warehouse: WarehouseFolder, warn: Warn, on_progress: OnProgress) -
     if not load.is_idle(warehouse.generation()):
         with writing(warehouse, warn, waits=False) as writer:
             _store(writer, load, warn, on_progress)
+    if remark := kept_out_remark(load.summary):
+        warn(remark)
     if load.summary.errors:
         return first_few([error.removesuffix(".") for error in load.summary.errors], 1)
     warehouse.note("asked")

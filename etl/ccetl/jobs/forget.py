@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ccetl.archive.forgetting.removal import Removal
 from ccetl.archive.forgetting.sessions import Selection
-from ccetl.archive.forgetting.text import FoundSecrets, Text, check_counts
+from ccetl.archive.forgetting.text import FoundSecrets, Text, check_counts, copies_left
 from ccetl.archive.forgetting.traces import possible_holders, remove_traces
 from ccetl.archive.generations import NextGeneration
 from ccetl.archive.leftovers import leftovers
@@ -39,12 +39,14 @@ def forget(warehouse: WarehouseFolder, order: Order, confirm: Callable[[Removal]
             held.enter_context(holding_catalog(warehouse))
             stored = StoredBytes(writer.generation)
             removal = order.plan(warehouse, stored)
-            removal = replace(removal, written=_written(warehouse, only_text=bool(removal.forgotten.masks)))
+            removal = replace(removal, written=_written(warehouse, only_text=bool(removal.needles)))
             if not removal.is_empty:
                 if not confirm(removal):
                     return None
                 _remove(writer, removal, stored)
                 writer.publish(names_kept=False)
+                if removal.needles:
+                    removal = replace(removal, left=copies_left(removal, writer.generation))
             writer.release(warehouse.aside_folders())
             return replace(removal, holders=possible_holders(warehouse))
     except CatalogBusyError as error:
@@ -54,7 +56,7 @@ def forget(warehouse: WarehouseFolder, order: Order, confirm: Callable[[Removal]
 def _remove(writer: Writer, removal: Removal, stored: StoredBytes) -> None:
     warehouse = writer.warehouse
     draft = NextGeneration(warehouse, forgetting=removal.forgotten)
-    if removal.forgotten.masks and not (draft.recovered or draft.losses):
+    if removal.needles and not (draft.recovered or draft.losses):
         check_counts(stored.generation, draft.new, warehouse)
     # These go first: after the switch, a run that finishes an interrupted one would not know of them.
     remove_traces(warehouse, removal.forgotten, stored.cursors.values())

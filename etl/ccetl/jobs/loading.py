@@ -9,7 +9,7 @@ from xxhash import xxh3_128_hexdigest
 
 from ccetl.base.errors import Warn
 from ccetl.base.host.paths import real_path
-from ccetl.base.wording import counted
+from ccetl.base.wording import counted, first_few
 from ccetl.formats.registry import explain_no_logs
 from ccetl.ingest.discover import Listing, list_files
 from ccetl.ingest.load.exclusion import excluded_files
@@ -43,6 +43,7 @@ class Summary:
     other_files: int = 0
     excluded_files: int = 0
     not_logs: dict[str, str] = field(default_factory=dict)
+    kept_out: list[str] = field(default_factory=list)  # Forgotten sessions that have new work.
     errors: list[str] = field(default_factory=list)
 
 
@@ -102,7 +103,12 @@ class Load:
         cursors = self._cursors(generation, listing)
         plan = Planner(cursors, "", self._exclude, generation.forgotten).plan(listing.files.values())
         self._label(plan, listing, cursors, generation)
-        skipped = Skipped(other_files=plan.other_files, excluded_files=plan.excluded_files, not_logs=plan.not_logs)
+        skipped = Skipped(
+            other_files=plan.other_files,
+            excluded_files=plan.excluded_files,
+            not_logs=plan.not_logs,
+            kept_out=sorted(plan.kept_out),
+        )
         self.summary = Summary(**skipped)
         self.start_offsets = {task.cursor.file_id: task.cursor.offset for task in plan.tasks}
         is_settled = self._check_sources(listing, plan, cursors)
@@ -117,7 +123,7 @@ class Load:
         if stored := excluded_files(self._exclude, cursors):
             self._warn(f"{counted(len(stored), 'file')} of excluded projects were stored before. See `ccetl forget`.")
         self.summary.errors += [
-            f"A stored subagent turns out to be of a forgotten session. Run `ccetl forget --session {name}`."
+            f"A stored agent turns out to belong to a forgotten session. Run `ccetl forget --session {name}`."
             for name in sorted(plan.forgotten_late)
         ]
         self._skipped = skipped if is_settled else None
@@ -140,7 +146,7 @@ class Load:
 
     def _cursors(self, generation: Generation, listing: Listing) -> list[Cursor]:
         """A question reads only those of the listed files. Exclusions need them all, to know a file's relatives."""
-        if self._is_for_a_question and not (self._exclude or generation.forgotten.file_ids):
+        if self._is_for_a_question and not (self._exclude or generation.forgotten.has_sessions):
             return list(generation.cursors_for({path: file.mtime_ns for path, file in listing.files.items()}).values())
         return list(generation.cursors().values())
 
@@ -207,6 +213,15 @@ class Load:
             tally.statuses["oversized"],
             dict(sorted(tally.unknown_types.items())),
         )
+
+
+def kept_out_remark(summary: Summary) -> str | None:
+    """Totals are lower than what was spent for as long as the client has such a log."""
+    if not summary.kept_out:
+        return None
+    names = first_few([session_id[:8] for session_id in summary.kept_out], 3)
+    sessions = "a session that was" if len(summary.kept_out) == 1 else "sessions that were"
+    return f"New work in {sessions} forgotten ({names}) is not loaded, and is in no total."
 
 
 def _head_of(generation: Generation) -> str:

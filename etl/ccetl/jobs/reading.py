@@ -22,6 +22,7 @@ def open_database(
     """The views of the latest commit, filtered. With `only_spending`, all but a narrow `usage` may be missing."""
     scope = scope_of(filters, warehouse.config().timezone)
     only_spending &= (scope.project, scope.repository, scope.session) == (None, None, None)
+    only_spending &= not is_pseudonym(scope.source)
     warehouse, cache = made_ready(warehouse, warn, only_spending=only_spending)
     tables = CommitTables(warehouse, cache)
     views = with_narrow_usage(shipped_views()) if only_spending else views
@@ -29,12 +30,13 @@ def open_database(
     def opened(scope: Scope, views: Views | None = None) -> Database:
         return Database(warehouse, scope, filters.get("timezone"), tables, views)
 
-    if is_pseudonym(scope.project) or is_pseudonym(scope.repository):  # As a dashboard's commands have them.
+    if any(map(is_pseudonym, (scope.project, scope.repository, scope.source))):  # As a dashboard's commands have them.
         with opened(Scope()) as everything:
-            places = everything.execute("select distinct project, repository from sessions").fetchall()
+            places = everything.execute("select distinct project, repository, source from sessions").fetchall()
         pseudonyms, names = Pseudonyms.of(warehouse), [name for place in places for name in place if name]
-        project, repository = (pseudonyms.original(name, names) for name in (scope.project, scope.repository))
-        scope = replace(scope, project=project, repository=repository)
+        given = scope.project, scope.repository, scope.source
+        project, repository, source = (pseudonyms.original(name, names) for name in given)
+        scope = replace(scope, project=project, repository=repository, source=source)
     for column, name in (("project", scope.project), ("repository", scope.repository)):
         if name is not None and name == PureWindowsPath(name).name:
             with opened(Scope(project=name) if column == "project" else Scope(repository=name)) as named:

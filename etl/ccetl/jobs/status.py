@@ -30,8 +30,8 @@ from ccetl.model.query.database import Database
 from ccetl.store.cursor import Cursor
 from ccetl.store.default_place import risks_of
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.generation import FORMAT
-from ccetl.store.metadata import Forgotten
 from ccetl.store.sync_log import SyncRecord, read_sync_log
 
 SYNCS_SHOWN = 5

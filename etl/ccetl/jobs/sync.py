@@ -9,7 +9,7 @@ from ccetl.archive.scrub import scrub
 from ccetl.archive.structure import marker_damage, structural_damage
 from ccetl.base.errors import Warn, message_of
 from ccetl.formats.registry import usual_places
-from ccetl.jobs.loading import Load, OnProgress, Summary
+from ccetl.jobs.loading import Load, OnProgress, Summary, kept_out_remark
 from ccetl.jobs.sources import LOST_FACTS, give_label, home_of, sources_in_force, watch_usual_places
 from ccetl.jobs.writing import Writer, writing
 from ccetl.model.resolve.news import News
@@ -56,6 +56,8 @@ def sync(
                 writer.repair()
             if not load.is_idle(writer.generation):
                 load.run(writer.generation, on_progress, jobs)
+            if remark := kept_out_remark(load.summary):
+                warn(remark)
             _publish(writer, load)
             load.summary.errors += dict.fromkeys(losses)
             load.settle(writer.generation)

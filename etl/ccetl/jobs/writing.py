@@ -21,8 +21,8 @@ from ccetl.store import disk
 from ccetl.store.cache import Cache, SpendingCache
 from ccetl.store.compaction import compact, delete_replaced, replaced_batches, small_stretches
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.generation import FORMAT, Generation
-from ccetl.store.metadata import Forgotten
 
 if TYPE_CHECKING:
     from ccetl.archive.generations import NextGeneration

@@ -39,7 +39,7 @@ class Cursor(NamedTuple):
 
     @property
     def is_json(self) -> bool:
-        return self.is_log or self.path.endswith((".json", ".jsonl"))
+        return self.is_log or self.name.partition("#")[0].endswith((".json", ".jsonl"))
 
 
 def new_file_id() -> int:

@@ -15,10 +15,10 @@ from ccetl.base.config import Config, read_config
 from ccetl.base.errors import CcetlError, DamageError, UsageError
 from ccetl.store import checksummed, disk, hints, ownership
 from ccetl.store.facts import OLD_KEY_FILE, Facts, read_facts, write_facts
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.generation import DRAFT_MARKER, FORMAT, Batch, Generation
 from ccetl.store.location import root_at
 from ccetl.store.locking import exclusive
-from ccetl.store.metadata import Forgotten
 
 _GENERATION_NAME = re.compile(r"gen-(\d+)")
 _PASSING_KEY = secrets.token_hex(16)  # Serves one process, where there is no warehouse with a key of its own.

@@ -15,8 +15,9 @@ from ccetl.base.errors import DamageError
 from ccetl.formats.rows import Rows
 from ccetl.store import disk, markers, metadata
 from ccetl.store.cursor import Cursor, latest, plain_name
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.markers import PartSize
-from ccetl.store.metadata import Forgotten, Metadata, Parent
+from ccetl.store.metadata import Metadata, Parent
 from ccetl.store.parity import Parity
 
 FORMAT = 4

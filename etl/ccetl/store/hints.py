@@ -15,6 +15,7 @@ class Skipped(TypedDict):
     other_files: int
     excluded_files: int
     not_logs: dict[str, str]
+    kept_out: list[str]  # Forgotten sessions that have new work.
 
 
 class Settled(TypedDict):

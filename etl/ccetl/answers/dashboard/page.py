@@ -29,7 +29,7 @@ class Page(NamedTuple):
 
 
 def make_page(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bool) -> Page:
-    library = _chart_library()
+    library, added = _chart_library(), added_by_text(with_titles=with_titles) if with_text else None
     with ThreadPoolExecutor(1) as pool:
         # Packed, the library leaves most of the page to the answers, which stay plain so that they can be searched.
         packed = pool.submit(gzip.compress, library, compresslevel=1, mtime=0)
@@ -41,12 +41,24 @@ def make_page(opened: Opener, filters: Filters, *, with_text: bool, with_titles:
         "script": script,
         "script_hashes": f"{_content_hash(script.encode())} {_content_hash(library)}",
         "style": (_ASSETS / "page.css").read_text(encoding="utf-8"),
+        "title": "Usage and cost" + (f", with {added}" if added else ""),
+        "warning": _warning(added),
         "today": f"{found.today.day} {found.today:%b %Y}",
         "totals": found.nothing or _totals_in_words(found.answers),
     }
     frame = Template((_ASSETS / "page.html").read_text(encoding="utf-8"))
     room = MOST_BYTES - len(frame.substitute(parts, answers="").encode())
     return Page(frame.substitute(parts, answers=_as_json(found, room).decode()), found.nothing, found.masked_secrets)
+
+
+def added_by_text(*, with_titles: bool) -> str:
+    """What a page that is written with text holds, and the default one does not."""
+    return f"{'prompts, titles, ' if with_titles else ''}full paths and commands"
+
+
+def _warning(added: str | None) -> str:
+    words = f"<b>This page holds private text:</b> {added}. Read it through before you pass it on."
+    return f'<p id="private" class="warning">{words}</p>' if added else ""
 
 
 def _as_json(found: Survey, room: int) -> bytes:

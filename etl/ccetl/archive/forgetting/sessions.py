@@ -1,7 +1,7 @@
 """The files that go when sessions are forgotten, and the ones that stay and tell of them."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time
 
 from ccetl.archive.forgetting.removal import Removal, Session
 from ccetl.archive.stored_bytes import StoredBytes
@@ -9,11 +9,12 @@ from ccetl.base.errors import CcetlError
 from ccetl.base.sql_files import sql_text
 from ccetl.formats.registry import CLIENTS, client_named
 from ccetl.model.query.database import Database
+from ccetl.model.query.filters import zone_named
 from ccetl.model.query.ids import known_session
 from ccetl.model.query.scope import Scope
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.metadata import Forgotten
+from ccetl.store.forgotten import Forgotten, Spawn
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,34 @@ class Selection:
             for holder in row["holders"]
             if holder["file_id"] not in file_ids and holder["session_id"]
         }
-        with Database(warehouse) as database:
+        with Database(warehouse, timezone=self.timezone) as database:
             going = {"file_ids": list(file_ids), "session_ids": session_ids}
             rows = database.rows(sql_text("commands/forget/mentions"), going)
+            started = database.rows(sql_text("commands/forget/spawns"), {"file_ids": list(file_ids)})
+            links = database.rows(sql_text("commands/forget/history_links"))
+            timezone = database.timezone
+        spawns = [Spawn.of(*row.values()) for row in started]
+        if self.before is None:
+            forgotten = Forgotten.of(session_ids, files, spawns)
+        else:
+            forgotten = Forgotten.for_their_age(_cutoffs(sessions, self.before, timezone), files, spawns)
         mentions = sorted((stored.cursors[row["file_id"]] for row in rows), key=lambda file: file.path)
-        return Removal(Forgotten.of(session_ids, files), files, sessions, sorted(copies), mentions)
+        forks = sorted({stored.cursors[it].session_id or "" for it in _going_on_from(file_ids, links) - file_ids})
+        return Removal(forgotten, files, sessions, sorted(copies), mentions, stranded=forks)
+
+
+def _going_on_from(file_ids: set[int], links: list[dict[str, int]]) -> set[int]:
+    """These files, and all that need one of them for their history, however many forks lie between."""
+    forks = {link["file_id"] for link in links if link["origin_file_id"] in file_ids}
+    return file_ids if forks <= file_ids else _going_on_from(file_ids | forks, links)
+
+
+def _cutoffs(sessions: list[Session], before: date | datetime, timezone: str) -> dict[str, int]:
+    """From when on each session's lines are new work. `before` may lie in the future, and the work that follows not."""
+    moment = before if isinstance(before, datetime) else datetime.combine(before, time())
+    moment = min(moment if moment.tzinfo else moment.replace(tzinfo=zone_named(timezone)), datetime.now(UTC))
+    ends = {row["session_id"]: max(moment, row["ended_at"] or moment) for row in sessions}
+    return {session_id: round(end.timestamp() * 1e6) + (end > moment) for session_id, end in ends.items()}
 
 
 def _with_teammates(chosen: list[Session], known: list[Session]) -> list[Session]:
@@ -60,7 +84,8 @@ def _with_teammates(chosen: list[Session], known: list[Session]) -> list[Session
 def _chosen(known: list[Session], selection: Selection, forgotten: Forgotten) -> list[Session]:
     if selection.session is None:
         return [row for row in known if row["is_chosen"]]
-    session_id = known_session(selection.session, [*(row["session_id"] for row in known), *forgotten.session_ids])
+    ids = [*(row["session_id"] for row in known), *forgotten.session_ids, *forgotten.aged_sessions]
+    session_id = known_session(selection.session, ids)
     named = [row for row in known if row["session_id"] == session_id]
     if named and not named[0]["is_chosen"]:
         raise CcetlError(f"The session {session_id} does not fit the other filters. Nothing was removed.")

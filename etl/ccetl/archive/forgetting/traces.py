@@ -9,14 +9,15 @@ from ccetl.formats.registry import client_named
 from ccetl.store import disk
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.forgotten import Forgotten
 from ccetl.store.location import recent_costs
-from ccetl.store.metadata import Forgotten
 from ccetl.store.sync_log import read_sync_log, rewrite_sync_log
 
 
 def remove_traces(warehouse: WarehouseFolder, forgotten: Forgotten, files: Collection[Cursor]) -> None:
     """The state and the errors of past syncs give paths, and a path can give a project's name."""
-    staying = [file for file in files if file.file_id not in forgotten.file_ids]
+    going = forgotten.going
+    staying = [file for file in files if file.file_id not in going]
     words = _names_of(files) - _names_of(staying)
 
     def tells(text: str | None) -> bool:
@@ -31,7 +32,7 @@ def remove_traces(warehouse: WarehouseFolder, forgotten: Forgotten, files: Colle
     if any(tells(sync.error) for sync in syncs):
         blank = "The message named something that has been forgotten."
         rewrite_sync_log(warehouse, [replace(sync, error=blank) if tells(sync.error) else sync for sync in syncs])
-    if forgotten.file_ids:
+    if forgotten.has_sessions:
         disk.delete(recent_costs(warehouse.root))  # The next sync works them out again.
     for spill in warehouse.root.glob("spill-*"):  # A killed query leaves it behind.
         disk.delete(spill)

@@ -1,56 +1,102 @@
 """Takes the secrets out of a database's text beneath its views, before any of them cuts or rewrites it."""
 
 import re
-from collections.abc import Iterable
+import secrets
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
-from ccetl.archive.secrets.scanner import hits_in
+import duckdb
+import pyarrow as pa
+
+from ccetl.archive.secrets.copies import Finder, needles_of
+from ccetl.archive.secrets.redaction import redacted_values
+from ccetl.archive.secrets.scanner import hits_in, texts_in
 from ccetl.archive.secrets.search import find_secrets
-from ccetl.archive.secrets.spellings import SHORTEST_CUT, base64_lines, can_be_cut, spellings
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.database import Database
 from ccetl.model.query.engine import streamed
-from ccetl.store.masks import SHORTEST, TOKEN_CHARS
+from ccetl.model.query.quoting import identifier
+from ccetl.store.passages import passages
 
-_TITLE = 100
-STAND_IN = "[secret]"
+# These are large, and hold only text of their own file. So they are searched only in the files that hold a copy.
+_BULK = ("raw", "text", "input", "data", "original")
+_JOINED_ON = ("_id", "_ids", "uuid", "line_end")
 
 
 def hide_secrets(database: Database, session_id: str | None = None) -> int:
     """Returns how many there are, in one session or in all that the filters leave."""
-    secrets = _in_exports(database) if database.exports else _in_warehouse(database, session_id)
-    if forms := spellings(part for texts in secrets for text in texts for part in _lines_of(text)):
-        database.replace_in_text(_any_of(forms), STAND_IN)
-    return len(secrets)
+    if database.exports:
+        values = streamed(database.execute(sql_text("commands/secrets/titles")))
+        found = [
+            {text}
+            for text in {
+                hit.written for (value,) in values for hit in hits_in(*texts_in(value.encode(), is_json=False))
+            }
+        ]
+        finder, in_scope, with_copies = _finder(found), None, None
+    else:
+        rows = database.rows(sql_text("commands/secrets/files"), {"session_id": session_id})
+        stored = StoredBytes(database.warehouse.generation())
+        in_scope = stored.cursors.keys() & {row["file_id"] for row in rows}
+        found = [secret.texts for secret in find_secrets(stored, in_scope, key="")]
+        finder = _finder(found)
+        with_copies = _files_with_copies(finder, stored, in_scope if found else ())
+        stored.check()  # What could not be searched must not go out.
+    if found:
+        database.rewrite_tables(partial(_redacted_table, finder, in_scope, with_copies))
+    return len(found)
 
 
-def _in_warehouse(database: Database, session_id: str | None) -> list[set[str]]:
-    rows = database.rows(sql_text("commands/secrets/files"), {"session_id": session_id})
-    stored = StoredBytes(database.warehouse.generation())
-    secrets = find_secrets(stored, stored.cursors.keys() & {row["file_id"] for row in rows}, key="")
-    stored.check()  # What could not be searched must not go out.
-    return [secret.texts for secret in secrets]
+def _finder(found: Iterable[set[str]]) -> Finder:
+    return Finder(needle for texts in found for text in texts for needle in needles_of(text, is_secret=True))
 
 
-def _in_exports(database: Database) -> list[set[str]]:
-    texts = streamed(database.execute(sql_text("commands/secrets/titles")))
-    return [{text} for text in {hit.written for (text,) in texts for hit in hits_in(text.encode())}]
+def _files_with_copies(finder: Finder, stored: StoredBytes, file_ids: Collection[int]) -> set[int]:
+    holders: set[int] = set()
+    for file, _, data in stored.windows(file_ids, finder.reach):
+        if file.file_id not in holders and any(map(finder.copies_in, passages(data, is_json=file.is_json))):
+            holders.add(file.file_id)
+    return holders
 
 
-def _lines_of(text: str) -> list[str]:
-    """A private key is masked line by line, since a tool may have numbered them and a title joins them."""
-    return re.findall(r"(?m)[A-Za-z0-9+/=]{32,}|[A-Za-z0-9+/=]{8,}(?=\r?$)", text) if base64_lines(text) else [text]
+def _redacted_table(
+    finder: Finder,
+    in_scope: set[int] | None,
+    with_copies: set[int] | None,
+    connection: duckdb.DuckDBPyConnection,
+    sql: str,
+) -> str:
+    """The rows that hold a secret are copied, redacted, into a table. The others are read from where they are."""
+    kinds = {name: kind for name, kind, *_ in connection.execute(f"describe {sql}").fetchall()}
+    prefix, joins, columns, tests = f"_redacted_{secrets.token_hex(4)}", list[str](), list[str](), list[str]()
+    for name, kind in _text_columns(kinds):
+        value = f"source.{identifier(name)}" if kind in ("VARCHAR", "BLOB") else f"source.{identifier(name)}::json"
+        value = value if kind == "BLOB" else f"{value}::varchar"
+        files = (with_copies if name in _BULK else in_scope) if "file_id" in kinds else None
+        chosen = "true" if files is None else f"file_id in (select unnest({sorted(files)}::bigint[]))"
+        query = f"select {'' if name in _BULK else 'distinct'} {value} as v from ({sql}) as source where {chosen}"
+        values = (row[0] for row in streamed(connection.execute(f"{query} and v is not null")))
+        if changes := redacted_values(finder, values, is_json=kind != "VARCHAR", is_title=name not in _BULK):
+            table = f"{prefix}_{len(joins)}"
+            connection.from_arrow(pa.table({"old": list(changes), "new": list(changes.values())})).create(table)
+            new = f"{table}.new" if kind in ("VARCHAR", "BLOB") else f"try_cast({table}.new::json as {kind})"
+            joins.append(f"left join {table} on {value} = {table}.old")
+            tests.append(f"{table}.old is not null")
+            columns.append(f"case when {tests[-1]} then {new} else source.{identifier(name)} end as {identifier(name)}")
+    if not joins:
+        return sql
+    redacted = f"select source.* replace ({', '.join(columns)}) from ({sql}) as source"
+    if not (keys := ", ".join(name for name in ("file_id", "byte_offset") if name in kinds)):
+        return f"{redacted} {' '.join(joins)}"
+    near = "true" if in_scope is None or "file_id" not in kinds else f"file_id in (select unnest({sorted(in_scope)}))"
+    holders = f"select {keys} from ({sql}) as source {' '.join(joins)} where {near} and ({' or '.join(tests)})"
+    connection.execute(f"create table {prefix} as {redacted} semi join ({holders}) using ({keys}) {' '.join(joins)}")
+    return f"select * from ({sql}) anti join {prefix} using ({keys}) union all from {prefix}"
 
 
-def _any_of(forms: Iterable[bytes]) -> str:
-    return "|".join(dict.fromkeys(map(_pattern, forms)))
-
-
-def _pattern(form: bytes) -> str:
-    """The parser has cut titles already. So a key's start counts too, and even a short one where the text ends."""
-    text = form.decode()
-    spelt, rest = (text[:SHORTEST_CUT], f"[{TOKEN_CHARS}]*") if can_be_cut(form) else (text[:_TITLE], text[_TITLE:])
-    pattern = rest if can_be_cut(form) else re.escape(rest)
-    for character in reversed(spelt[SHORTEST:]):
-        pattern = f"(?:$|{re.escape(character)}{pattern})"
-    return re.escape(spelt[:SHORTEST]) + pattern
+def _text_columns(kinds: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Ids are left as they are, since rows are joined by them."""
+    for name, kind in kinds.items():
+        if re.search("VARCHAR|JSON|BLOB", kind) and not name.endswith(_JOINED_ON):
+            yield name, kind

@@ -1,26 +1,26 @@
-"""Kingfisher, put to JSON's strings. Only its scanner is used, which never asks a service whether a key works."""
+"""Finds secrets with Kingfisher. Only its scanner is used, which never asks a service whether a key works."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ccetl.base.readings import as_seen
 from ccetl.store.masks import SHORTEST
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Finding, Scanner
 
-BY_ITS_NAME = "password-or-token"  # The kind that rules.yml adds.
+BY_ITS_NAME = ("password-or-token", "oauth-token")  # Kinds in rules.yml, to which any other kind is preferred.
 _PASSWORD_IN_URL = "generic-credential-uri"
 # Kingfisher hides the second half of a pair, such as an AWS secret key, with the account names that it pairs.
 _SECRET_HALF = re.compile(r".*(secret|secret-access-key|passphrase|security-token)")
 _PLAIN_WORDS = re.compile(r"[a-z]{1,12}([-_][a-z]{1,12})*")
 _PLACEHOLDER = re.compile(r"example|\*{4}", re.IGNORECASE)
-# A tool's input and output are often JSON inside JSON, whose escapes are left after one decoding.
-_INNER_ESCAPE = re.compile(rb"\\\\*(?:u([0-9a-fA-F]{4})|([nrt])|(?=[\"/]))")
-_COLOUR = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
+# Base64 as mail programs and `base64` write it. Kingfisher decodes only what is on one line.
+_WRAPPED_BASE64 = re.compile(rb"\n(?<=[A-Za-z0-9+/]{60}\n)(?:[A-Za-z0-9+/]{60,76}\n)*+[A-Za-z0-9+/]*+=*")
+_LAST_RUN = re.compile(rb"[A-Za-z0-9+/]*\Z")
 
 
 class Hit(NamedTuple):
@@ -29,15 +29,23 @@ class Hit(NamedTuple):
     written: str  # As the text has it, such as in Base64.
 
 
-def decoded(data: bytes) -> bytes:
-    """JSON with its strings as a person would see them. A rule does not take the `n` of `\\n` for a word's end."""
-    with warnings.catch_warnings(action="ignore"):  # JSON has `\/`, which Python leaves alone and warns of.
-        text = data.decode("unicode_escape", "ignore").encode("latin-1", "backslashreplace")
-    return _INNER_ESCAPE.sub(_unescaped, text)
+def texts_in(data: bytes, *, is_json: bool) -> list[bytes]:
+    """What the scanner should read of some stored bytes."""
+    texts = list(as_seen(data, is_json=is_json))
+    blocks = [
+        _LAST_RUN.findall(text, max(rest.start() - 76, 0), rest.start())[0] + rest[0].replace(b"\n", b"")
+        for text in texts
+        for rest in _WRAPPED_BASE64.finditer(text)
+    ]
+    return [*texts, b"\n".join(blocks)] if blocks else texts
 
 
-def hits_in(text: bytes) -> Iterator[Hit]:
-    text = _COLOUR.sub(b"", text) if b"\x1b" in text else text
+def hits_in(*texts: bytes) -> Iterator[Hit]:
+    for text in texts:
+        yield from _hits_in(text)
+
+
+def _hits_in(text: bytes) -> Iterator[Hit]:
     for finding in _scanner().scan(text):
         kind, value = re.sub(r"^[\w.]+/|^\w+\.|\.\d+$", "", finding.rule_id), finding.secret.strip("\"'")
         if not (finding.visible or _SECRET_HALF.fullmatch(kind)) or _PLACEHOLDER.search(value):
@@ -52,12 +60,6 @@ def hits_in(text: bytes) -> Iterator[Hit]:
 
 def _encoded(finding: "Finding", text: bytes) -> str:
     return text[finding.location["start_offset"] : finding.location["end_offset"]].decode(errors="ignore")
-
-
-def _unescaped(escape: re.Match[bytes]) -> bytes:
-    if escape[1]:
-        return chr(int(escape[1], 16)).encode(errors="replace")
-    return {b"n": b"\n", b"r": b"\r", b"t": b"\t"}.get(escape[2], b"")
 
 
 @cache

@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from ccetl.archive.secrets.scanner import BY_ITS_NAME, Hit, decoded, hits_in
-from ccetl.archive.secrets.spellings import base64_lines
+from ccetl.archive.secrets.copies import base64_lines
+from ccetl.archive.secrets.scanner import BY_ITS_NAME, Hit, hits_in, texts_in
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.store.cursor import Cursor
-from ccetl.store.masks import occurrences
+from ccetl.store.passages import occurrences
 
 _OVERLAP_BYTES = 16 << 10  # More than a private key.
+_PIECE_BYTES = 2 << 20
 _SCANS_AHEAD = 8
 _NEVER_ESCAPED = re.compile(r"[\w+=.:@-]+", re.ASCII)
 
@@ -37,7 +38,7 @@ def find_secrets(stored: StoredBytes, file_ids: Collection[int], key: str) -> li
             identity = "".join(base64_lines(hit.value)) or hit.value
             secret_id = hmac.digest(key.encode(), identity.encode(), "sha256").hex()[:10]
             secret = found.setdefault(secret_id, Secret(secret_id, hit.kind, _hint(hit.value)))
-            secret.kind = min(secret.kind, hit.kind, key=lambda kind: (kind == BY_ITS_NAME, kind))
+            secret.kind = min(secret.kind, hit.kind, key=lambda kind: (kind in BY_ITS_NAME, kind))
             secret.texts |= {hit.written} if hit.value in hit.written else {hit.written, hit.value}
             plainest = max(_NEVER_ESCAPED.findall(hit.written), key=len, default=hit.written).encode()
             secret.places |= {(file.file_id, offset + at) for at in list(occurrences(plainest, data)) or [0]}
@@ -48,13 +49,22 @@ def _scanned(windows: Iterable[Window]) -> Iterator[tuple[Window, set[Hit]]]:
     """The scanner lets go of Python's lock, so it works while the next bytes are read and decoded."""
     ahead: deque[tuple[Window, Future[set[Hit]]]] = deque()
     with ThreadPoolExecutor(1) as pool:
-        for file, offset, data in windows:
-            text = decoded(data) if file.is_json else data
-            ahead.append(((file, offset, data), pool.submit(set, hits_in(text))))
+        for file, offset, data in (piece for window in windows for piece in _in_pieces(*window)):
+            ahead.append(((file, offset, data), pool.submit(set, hits_in(*texts_in(data, is_json=file.is_json)))))
             if len(ahead) > _SCANS_AHEAD:
                 window, hits = ahead.popleft()
                 yield window, hits.result()
         yield from ((window, hits.result()) for window, hits in ahead)
+
+
+def _in_pieces(file: Cursor, offset: int, data: bytes) -> Iterator[Window]:
+    """Decoding takes many times the memory of the bytes. Pieces overlap where they must part a line."""
+    start = 0
+    while len(data) - start > _PIECE_BYTES:
+        line_end = data.rfind(b"\n", start, start + _PIECE_BYTES) + 1 if file.is_log else 0
+        yield file, offset + start, data[start : line_end or start + _PIECE_BYTES]
+        start = line_end or start + _PIECE_BYTES - _OVERLAP_BYTES
+    yield file, offset + start, data[start:]
 
 
 def _hint(value: str) -> str:

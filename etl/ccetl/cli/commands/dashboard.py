@@ -35,7 +35,7 @@ def dashboard(
     """
     import webbrowser
 
-    from ccetl.answers.dashboard.page import make_page
+    from ccetl.answers.dashboard.page import added_by_text, make_page
     from ccetl.share.written import remember, write_whole
 
     file = Path(os.path.expanduser(file))
@@ -51,6 +51,7 @@ def dashboard(
         write_whole(file.resolve(), content, is_private=with_text)
     say(f"Wrote {file} ({size_in_words(len(content))}).")
     if with_text:
+        say(f"It holds private text: {added_by_text(with_titles=not is_untitled)}. Only you can open the file.")
         say(masked_in_words(page.masked_secrets))
     if page.nothing:
         warn(page.nothing)

@@ -72,8 +72,8 @@ def forget(
         raise CcetlError("Nothing was removed.")
     for path in removal.holders:
         warn(f"{path} may still hold what was forgotten. It may also be the only copy of something, so it is kept.")
-    if removal.forgotten.masks:
-        say(f"Masked it in {counted(len(removal.files), 'file')}, and will in all that is loaded from now on.")
+    if removal.forgotten.masks.in_order:
+        _conclude_masking(removal)
     elif removal.files:
         say(f"Forgot {counted(len(removal.sessions), 'session')}. The client's own files were not touched.")
     elif project is not None and session is None and before is None:
@@ -99,8 +99,12 @@ def _masking(secret_ids: list[str]) -> "Order":
 
 def _preview_masking(removal: "Removal") -> None:
     sessions = {file.session_id for file in removal.files} - {None}
-    if removal.files:
-        say(f"To be masked in {counted(len(removal.files), 'file')} of {counted(len(sessions), 'session')}.")
+    if census := removal.files and removal.census:
+        copies, files = counted(census.places.total(), "copy", "copies"), counted(len(removal.files), "file")
+        say(f"To be masked: {copies} in {files} of {counted(len(sessions), 'session')}.")
+        for place, count in census.places.most_common():
+            say(f"{count:>7,} in {place}, such as: {census.examples[place]}")
+        _name("These copies stay, since your figures rest on their fields:", _first_few(census.fixed))
     else:
         say("No stored file holds that text, in that letter case. It can still be masked in what is loaded later.")
     paths = ((on_disk_at(file.path), file.is_merged) for file in removal.files)
@@ -108,6 +112,21 @@ def _preview_masking(removal: "Removal") -> None:
     _name("These files of the client may still hold it, and are not touched:", list(dict.fromkeys(on_disk)))
     _name("These paths hold it, and stay until you forget their sessions:", [file.path for file in removal.mentions])
     _name("These exports and pages may hold it until you write them again:", removal.written)
+
+
+def _conclude_masking(removal: "Removal") -> None:
+    files = counted(len(removal.files), "file")
+    if left := [*removal.left.where, *removal.left.fixed]:
+        where = "\n  ".join(_first_few(left))
+        raise CcetlError(
+            f"{counted(len(left), 'copy', 'copies')} could not be masked. The others are. To remove the rest, forget "
+            f"their sessions:\n  {where}"
+        )
+    say(f"Masked it in {files}, and will in all that is loaded from now on.")
+
+
+def _first_few(places: list[str], most: int = 5) -> list[str]:
+    return places[:most] + [f"and {len(places) - most:,} more"] * (len(places) > most)
 
 
 def _preview(removal: "Removal") -> None:
@@ -123,6 +142,10 @@ def _preview(removal: "Removal") -> None:
     _name(
         "These forks and resumes hold copies of some of the messages, and are kept unless you forget them too:",
         removal.copies,
+    )
+    _name(
+        "These forks are kept, but go on from a log that goes, so they can no longer be resumed from here:",
+        removal.stranded,
     )
     _name(
         "These files hold a summary, a record or an import of them, and are kept unless you forget their sessions too:",

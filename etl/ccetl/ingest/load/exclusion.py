@@ -24,6 +24,10 @@ def excluded_files(patterns: Iterable[str], files: Iterable[Cursor], others: Ite
     return {file.file_id for file in excluded} | {file.file_id for file in files if file.path in companions}
 
 
+def is_masked(directory: str | None) -> bool:
+    return "***" in (directory or "")
+
+
 def _is_main_thread(file: Cursor) -> bool:
     return not client_named(file.client).is_subagent_file(file)
 
@@ -40,7 +44,9 @@ def _is_excluded(patterns: list[str], file: Cursor, project: str | None) -> bool
     if any(_matches(pattern, directory) for pattern in patterns for directory in directories):
         return True
     # Before the main log names its directory, or once it has expired, the folder's name is all there is to go by.
-    folder = None if project or _names_its_project(file) else _project_folder(file)
+    # So it is where a mask has put stars in the directory's name, and the log is not at hand.
+    is_named = (project or _names_its_project(file)) and not is_masked(project or file.cwd)
+    folder = None if is_named else _project_folder(file)
     return folder is not None and any(_may_hold(folder, pattern, client_named(file.client)) for pattern in patterns)
 
 

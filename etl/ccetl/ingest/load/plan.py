@@ -4,8 +4,10 @@ import os
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import chain
 from typing import BinaryIO
 
 from ccetl.base.host.paths import native
@@ -14,12 +16,12 @@ from ccetl.formats.registry import CLIENTS, client_named, on_disk_at
 from ccetl.formats.sniff import NotALogError, Utf16Error, author_of, read_opening
 from ccetl.ingest.discover import Found, unless_deleted
 from ccetl.ingest.load.content import open_content, size_of
-from ccetl.ingest.load.exclusion import excluded_files
+from ccetl.ingest.load.exclusion import excluded_files, is_masked
 from ccetl.ingest.load.reader import Task, fingerprint_of
+from ccetl.ingest.load.screening import screen
 from ccetl.store.cursor import Cursor, new_file_id, plain_name
-from ccetl.store.metadata import Forgotten
-
-_READ_BYTES = 4 << 20
+from ccetl.store.forgotten import Forgotten
+from ccetl.store.masks import Masks
 
 Placements = dict[Client, Placement]  # What each client makes of one path. The likeliest comes first.
 
@@ -31,6 +33,7 @@ class Plan:
     not_logs: dict[str, str] = field(default_factory=dict)
     unreadable: dict[str, str] = field(default_factory=dict)
     forgotten_late: set[str] = field(default_factory=set)  # Stored sessions that turn out to be a forgotten one's.
+    kept_out: set[str] = field(default_factory=set)  # Forgotten sessions that have new work.
     other_files: int = 0
     excluded_files: int = 0
 
@@ -38,7 +41,8 @@ class Plan:
 class Planner:
     def __init__(self, cursors: Iterable[Cursor], source: str, exclude: tuple[str, ...], forgotten: Forgotten) -> None:
         self._source, self._exclude, self._forgotten = source, exclude, forgotten
-        self._by_path = {cursor.path: cursor for cursor in cursors if cursor.is_current and not cursor.is_merged}
+        self._current = [cursor for cursor in cursors if cursor.is_current]
+        self._by_path = {cursor.path: cursor for cursor in self._current if not cursor.is_merged}
 
     @cached_property
     def _by_name(self) -> dict[str, list[Cursor]]:
@@ -60,15 +64,20 @@ class Planner:
                 plan.unreadable[os.fsencode(found.path).decode(errors="replace")] = "its name is not UTF-8; rename it"
             except OSError as error:
                 plan.unreadable |= unless_deleted(found.path, error)
-        excluded = excluded_files(self._exclude, (task.cursor for task in plan.tasks), self._by_path.values())
-        if self._forgotten.file_ids:
-            gone = self._forgotten.among([*(task.cursor for task in plan.tasks), *self._by_path.values()])
-            stored = (file for file in self._by_path.values() if file.file_id in gone)
-            plan.forgotten_late = {file.session_id or "" for file in stored if not self._forgotten.includes(file)}
+        excluded = self._excluded([task.cursor for task in plan.tasks]) if self._exclude else set()
+        if self._forgotten.has_sessions:
+            on_disk = [task.cursor._replace(size=task.size) for task in plan.tasks]
+            gone, plan.forgotten_late, plan.kept_out = screen(on_disk, self._current, self._forgotten)
             excluded |= gone
         wanted = [_with_masked_cwd(task) for task in plan.tasks if task.cursor.file_id not in excluded]
         plan.tasks, plan.excluded_files = wanted, len(plan.tasks) - len(wanted)
         return plan
+
+    def _excluded(self, files: list[Cursor]) -> set[int]:
+        """A mask may have put stars in a stored project's name, so the name is read again from the log itself."""
+        sessions = {file.session_id for file in files}
+        others = [file for file in self._by_path.values() if file.session_id in sessions]
+        return excluded_files(self._exclude, map(_with_plain_cwd, files), map(_with_plain_cwd, others))
 
     def _consider(self, found: Found, plan: Plan) -> None:
         known = self._by_path.get(found.path)
@@ -108,7 +117,7 @@ class Planner:
                 cursor, replaces = fresh, cursor
         if replaces:
             cursor = cursor._replace(version=max(cursor.version, replaces.version + 1))
-        needs_opening = (self._exclude and not cursor.cwd) or (self._forgotten.file_ids and not cursor.session_id)
+        needs_opening = (self._exclude and not cursor.cwd) or (self._forgotten.has_sessions and not cursor.session_id)
         if cursor.is_log and needs_opening:
             opening = read_opening(file, client_named(cursor.client))
             cursor = cursor._replace(session_id=cursor.session_id or opening.session_id, cwd=opening.cwd)
@@ -119,11 +128,15 @@ class Planner:
         """Whether the file still begins with all the bytes stored. A side file that changed in any way is a new one."""
         if found.size < cursor.size or (found.size > cursor.size and not cursor.is_log):
             return False
-        checksum = 0
-        for start in range(0, cursor.size, _READ_BYTES):
-            end = min(start + _READ_BYTES, cursor.size)
-            checksum = zlib.crc32(self._forgotten.masks.read(file, cursor, start, end, found.size), checksum)
-        return checksum == cursor.checksum
+        masks = self._forgotten.masks.of_file(cursor)
+
+        def checksum(masked_from: int) -> int:
+            plain = Masks().pieces(file, cursor, 0, masked_from, found.size)
+            pieces = chain(plain, masks.pieces(file, cursor, masked_from, cursor.size, found.size))
+            return reduce(lambda sum_so_far, piece: zlib.crc32(piece, sum_so_far), pieces, 0)
+
+        # Masking is slow, and most logs hold nothing to mask. Only an unfinished line may have been masked in advance.
+        return checksum(cursor.offset) == cursor.checksum or (bool(masks) and checksum(0) == cursor.checksum)
 
     def _new_cursor(self, file: BinaryIO, found: Found, placements: Placements) -> Cursor:
         client, is_log = _identify(file, placements)
@@ -140,6 +153,14 @@ class Planner:
                 namesakes.remove(cursor)
                 return cursor._replace(path=found.path, relative_path=placement.relative_path)
         return None
+
+
+def _with_plain_cwd(file: Cursor) -> Cursor:
+    client = client_named(file.client)
+    if is_masked(file.cwd):
+        with suppress(OSError), open_content(file.path, is_compressed=client.is_compressed(file.path)) as content:
+            return file._replace(cwd=read_opening(content, client).cwd or file.cwd)
+    return file
 
 
 def _with_masked_cwd(task: Task) -> Task:

@@ -12,7 +12,7 @@ from ccetl.ingest.discover import list_files
 from ccetl.ingest.load.plan import Planner
 from ccetl.jobs.schedule.job import Job
 from ccetl.store.folder import WarehouseFolder
-from ccetl.store.metadata import Forgotten
+from ccetl.store.forgotten import Forgotten
 
 
 def sources_to_name(places: Sequence[Path], warehouse: WarehouseFolder, warn: Warn, *, are_typed: bool) -> list[Path]:

@@ -19,7 +19,6 @@ from ccetl.model.query.filters import Filters
 from ccetl.model.query.hints import hint_for
 from ccetl.model.query.library import Views, shipped_views
 from ccetl.model.query.quoting import identifier, literal
-from ccetl.model.query.replacing import with_text_replaced
 from ccetl.model.query.scope import MACRO, Scope
 from ccetl.model.query.view_graph import ViewGraph
 from ccetl.store.folder import WarehouseFolder
@@ -57,7 +56,7 @@ class Database:
         self._scope = scope or Scope()
         self._created: set[str] = set()
         self._kept: set[str] = set()
-        self._replacement: tuple[str, str] | None = None
+        self._rewrite: Callable[[duckdb.DuckDBPyConnection, str], str] | None = None
         self.connection = self._connect()
         self._tables = tables or self._open_tables()
         self._graph = ViewGraph(self.views, self.connection)
@@ -134,9 +133,9 @@ class Database:
             else:
                 self._run(f"create temp table {identifier(view)} as {rows}")  # It hides the view, from views too.
 
-    def replace_in_text(self, pattern: str, stand_in: str) -> None:
-        """Replace every match beneath the views, so that none of them ever sees one."""
-        self._replacement = pattern, stand_in
+    def rewrite_tables(self, rewrite: Callable[[duckdb.DuckDBPyConnection, str], str]) -> None:
+        """Put another query in place of each table's, so that no view ever sees the rows as they are stored."""
+        self._rewrite = rewrite
         with duckdb_errors():
             while self._kept:
                 self.connection.execute(f"drop table if exists temp.{identifier(self._kept.pop())}")
@@ -151,7 +150,7 @@ class Database:
 
     def _table_sql(self, name: str) -> str:
         sql = self._tables.sql(name)
-        return with_text_replaced(self.connection, sql, *self._replacement) if self._replacement else sql
+        return self._rewrite(self.connection, sql) if self._rewrite else sql
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         return connect(self.warehouse.root / f"spill-{secrets.token_hex(4)}")
