@@ -52,7 +52,7 @@ states: $(READY)
 	STEPS=$(STEPS) SEED=$(SEED) $(BIN)/pytest -s -o faulthandler_timeout=0 tests/test_state_machine.py
 
 browser: $(BROWSER_READY)
-	$(SLOW_CHECK) tests/answers/dashboard/browser_check.py
+	$(SLOW_CHECK) tests/answers/*/browser_check.py
 
 docs: $(READY)
 	$(SCRIPT) scripts/reference.py

@@ -13,9 +13,9 @@ from measuring import CCETL, measure, median, scratch_environment, size_of
 
 from builders import Log, jsonl
 from ccetl.jobs.catching_up import catch_up
+from ccetl.jobs.readiness import made_ready
 from ccetl.jobs.sync import sync
 from ccetl.model.query.library import shipped_views
-from ccetl.model.resolve.upkeep import cache_for_reading
 from ccetl.store.folder import WarehouseFolder
 from histories import chat
 from sample_logs import write_sample
@@ -131,7 +131,7 @@ def small_syncs(site):
     for number in range(2000):
         site.append(working(Log(f"s{number // 100}"), number * 5, 5))
         catch_up(site.warehouse, print, print, lambda done, total: None)
-        cache_for_reading(site.warehouse, print, is_whole=number % 10 == 9)
+        made_ready(site.warehouse, print, is_whole=number % 10 == 9)
     whole = site.warehouse.root.with_name("whole")
     sync(WarehouseFolder(whole), [site.logs])
     for label, root in (("one load", whole), ("2,000 loads", site.warehouse.root), ("a later question", None)):

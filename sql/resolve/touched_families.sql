@@ -1,14 +1,4 @@
--- The cached families that hold one of the chosen files, or share a link with one.
-
-with touched as (
-    select family
-    from cached.links as earlier
-    semi join resolved.links as links on earlier.link_key = links.link_key
-    union
-    select family
-    from cached.members as earlier
-    semi join chosen on earlier.file_id = chosen.file_id
-)
+-- The files of each cached family whose number is in `touched`.
 
 select
     members.segment,

@@ -227,7 +227,7 @@ def test_a_team_counts_a_change_once_though_each_machine_has_its_own_id_for_the_
     log.answer("t1", toolUseResult={"type": "create", "filePath": "/work/orchard/a.py", "content": "a\n"})
     home.sync(log)
     home.run("export", "team/a", "--label", "a")
-    (home.warehouse.root / "ids.key").unlink()
+    home.warehouse.remember(key="that of another machine")
     home.run("export", "team/b", "--label", "b")
     assert rows(home.root / "team/a", "file_changes", "path_id") != rows(
         home.root / "team/b", "file_changes", "path_id"

@@ -30,7 +30,7 @@ _SYNC_COLUMN_TYPES = {"started_at": "timestamptz", "outcome": "varchar", "error"
 
 def of_parts(table: str, paths: Sequence[Path]) -> str:
     """One commit's rows, from its list of parts."""
-    return f"select * from {_scan(_listed(paths), _WIDTH_RANKS[table])}"
+    return f"select * from {_scan(_listed(paths), (_RESOLVED_RANKS | _WIDTH_RANKS)[table])}"
 
 
 def of_live_markers(table: str, generation: Generation) -> str:

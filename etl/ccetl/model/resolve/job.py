@@ -4,6 +4,7 @@ import secrets
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -99,13 +100,12 @@ class _Job:
     def _round(self, files: dict[int, Member]) -> int:
         """Returns the size of all the files that had to be resolved."""
         resolver = self._resolver
-        resolver.choose(files.values())
-        relatives = self._supersede_relatives(has_links=False)
-        while True:
-            files = files | {file.file_id: file.joined(files.get(file.file_id)) for file in relatives}
+        files = _joined(files, self._supersede(resolver.earlier_families(files.values(), self.segments)))
+        resolver.link(files.values())
+        # A cached family has no link to any other, so the relatives cannot lead to further ones.
+        if relatives := self._supersede(resolver.linked_families(self.segments)):
+            files = _joined(files, relatives)
             resolver.link(files.values())
-            if not (relatives := self._supersede_relatives(has_links=True)):
-                break
         name = self._cache.next_name()
         numbers = connected(files, resolver.rows(self._queries["linked_files"]))
         first = int(name) * _FAMILIES_IN_A_SEGMENT
@@ -121,16 +121,11 @@ class _Job:
         self._add(draft, Segment(name, parts, size, self._cache.has_every_table))
         return size
 
-    def _supersede_relatives(self, *, has_links: bool) -> list[Member]:
-        """The files of the cached families that share a file or a link with those on the resolver."""
-        if not self.segments:
-            return []
-        self._resolver.open_cached(self.segments, ["members"])
-        # With no link to look for, DuckDB would still read them all.
-        self._resolver.open_cached(self.segments, ["links"], is_empty=not has_links)
+    def _supersede(self, families: list[Any]) -> list[Member]:
+        """Marks cached families as replaced, and returns their files."""
         by_name = {segment.name: segment for segment in self.segments}
         relatives = []
-        for name, family, members in self._resolver.rows(self._queries["touched_families"]):
+        for name, family, members in families:
             files = [Member(file["file_id"], file["size"], frozenset(file["batches"])) for file in members]
             by_name[name].superseded.append(family)
             by_name[name].superseded_log_bytes += bytes_in(files)
@@ -166,6 +161,10 @@ class _Job:
     def _add(self, draft: Path, segment: Segment) -> None:
         self._cache.add(draft, segment)
         self.segments.append(segment)
+
+
+def _joined(files: dict[int, Member], more: list[Member]) -> dict[int, Member]:
+    return files | {file.file_id: file.joined(files.get(file.file_id)) for file in more}
 
 
 def _files_in(generation: Generation, batches: list[Batch]) -> list[Member]:

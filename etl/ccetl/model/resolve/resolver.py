@@ -10,7 +10,7 @@ import duckdb
 
 from ccetl.model.query import base_views
 from ccetl.model.query.engine import connect
-from ccetl.model.query.library import View, resolve_steps
+from ccetl.model.query.library import View, resolve_queries, resolve_steps
 from ccetl.model.query.quoting import literal
 from ccetl.model.query.view_graph import ViewGraph
 from ccetl.model.resolve.families import Member, bytes_in
@@ -38,6 +38,7 @@ _LITTLE_BYTES = 8 << 20
 _FOR_LITTLE = """
     set threads = 1;
     set disabled_optimizers = 'statistics_propagation, compressed_materialization, common_subplan'"""
+_FOR_MUCH = "reset threads; reset disabled_optimizers"
 
 
 class Resolver:
@@ -46,6 +47,7 @@ class Resolver:
         self._steps = resolve_steps()
         self._live = generation.live_batches()
         self._checked: set[Path] = set()
+        self._settings = _FOR_MUCH
         self.connection = connect(spill)
         self.connection.execute(f"set memory_limit = '{_MEMORY_BYTES}B'")
         self.connection.execute("set enable_external_file_cache = false; set parquet_metadata_cache = false")
@@ -60,20 +62,40 @@ class Resolver:
     def put(self, table: str, columns: dict[str, str], rows: Iterable[Iterable[object]]) -> None:
         _create(self.connection, "table", table, base_views.of_rows(columns, rows))
 
-    def open_cached(self, segments: list[Segment], tables: Iterable[str], *, is_empty: bool = False) -> None:
+    def open_cached(self, segments: list[Segment], tables: Iterable[str]) -> None:
         for table in tables:
             sql = base_views.of_segments(table, self._cache, segments, keep_family=True)
-            _create(self.connection, "view", f"cached.{table}", sql + " limit 0" * is_empty)
+            _create(self.connection, "view", f"cached.{table}", sql)
 
-    def choose(self, files: Collection[Member]) -> None:
-        """Start over with these files, of which no link is known yet."""
+    def earlier_families(self, files: Collection[Member], segments: list[Segment]) -> list[Any]:
+        """The cached families that hold an earlier state of some of these files."""
+        self._choose(files)
+        return self._families("select family from cached.members semi join chosen using (file_id)", segments)
+
+    def linked_families(self, segments: list[Segment]) -> list[Any]:
+        """The cached families that share a link with the files that were last linked."""
+        # This reads a column of the whole history, so it is kept lean: `members` leaves out the superseded families.
+        links = [self._cache.part(segment, "links") for segment in segments if "links" in segment.parts]
+        self.connection.execute("reset threads")
+        linked = f"select family from ({base_views.of_parts('links', links)}) semi join {LINKS} using (link_key)"
+        families = self._families(linked, segments)
+        self.connection.execute(self._settings)
+        return families
+
+    def _families(self, numbers: str, segments: list[Segment]) -> list[Any]:
+        if not segments:
+            return []
+        self.open_cached(segments, ["members"])
+        _create(self.connection, "view", "touched", numbers)
+        return self.rows(resolve_queries()["touched_families"])
+
+    def _choose(self, files: Collection[Member]) -> None:
         self.put("chosen", {"file_id": "bigint"}, ([file.file_id] for file in files))
-        self.put(LINKS, {"link_key": "bigint"}, [])
 
     def open_stored(self, files: Collection[Member], tables: Iterable[str] = TABLES) -> None:
-        self.choose(files)
-        is_small = bytes_in(files) < _LITTLE_BYTES
-        self.connection.execute(_FOR_LITTLE if is_small else "reset threads; reset disabled_optimizers")
+        self._choose(files)
+        self._settings = _FOR_LITTLE if bytes_in(files) < _LITTLE_BYTES else _FOR_MUCH
+        self.connection.execute(self._settings)
         numbers = {number for file in files for number in file.batches}
         batches = sorted({batch for number in numbers if (batch := cover_of(Batch(number, number), self._live))})
         sizes = {batch: self._generation.parts_of(batch) for batch in batches}
