@@ -131,7 +131,7 @@ def small_syncs(site):
     for number in range(2000):
         site.append(working(Log(f"s{number // 100}"), number * 5, 5))
         catch_up(site.warehouse, print, print, lambda done, total: None)
-        made_ready(site.warehouse, print, is_whole=number % 10 == 9)
+        made_ready(site.warehouse, print, only_spending=number % 10 != 9)
     whole = site.warehouse.root.with_name("whole")
     sync(WarehouseFolder(whole), [site.logs])
     for label, root in (("one load", whole), ("2,000 loads", site.warehouse.root), ("a later question", None)):
