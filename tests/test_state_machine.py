@@ -225,6 +225,7 @@ class Machine(RuleBasedStateMachine):
             self.models[name] = self.models[name].load(model.lengths)
             self._do(name, "rebuild")
 
+    @precondition(lambda self: len(self.world.steps) % 5 == 2)  # It takes as long as ten other steps.
     @step(name=warehouses, command=st.sampled_from(("sync", "sql")))
     def change_the_resolve_sql(self, name, command):
         """Another release uses the warehouse once, and then this one again."""
