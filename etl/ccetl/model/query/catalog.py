@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from xxhash import xxh3_128
 
-from ccetl.base.errors import CcetlError, Warn
+from ccetl.base.errors import CcetlError
 from ccetl.model.pricing.table import LIST_PRICES
 from ccetl.model.query.library import own_views
 from ccetl.model.query.versions import library_version, resolve_version
@@ -46,20 +46,13 @@ def refresh_catalog(warehouse: WarehouseFolder) -> list[str]:
     known = list(saved["problems"]) if saved and saved["stamp"] == stamp else None
     if known is not None and _is_as_left(warehouse):
         return known
-    from ccetl.model.query.catalog_views import install_views, new_catalog
-
-    remarks: list[str] = []
+    remarks = []
     try:
-        _set_aside_if_damaged(warehouse, remarks.append)
-        if is_new := not warehouse.catalog.exists():
-            with _explained(warehouse):
-                draft = warehouse.root / f".{warehouse.catalog.name}.new"  # A half-written file could never be opened.
-                disk.delete(draft)
-                new_catalog(draft, warehouse)
-                disk.delete(_log_of(warehouse))
-                disk.rename(draft, warehouse.catalog)
-        with _explained(warehouse), _connect(warehouse) as connection:
-            installed, problems = install_views(connection, warehouse, saved["views"] if saved and not is_new else [])
+        try:
+            installed, problems = _install(warehouse, saved["views"] if saved else [])
+        except DamagedCatalogError:
+            remarks = _set_aside(warehouse)
+            installed, problems = _install(warehouse, [])
     except CatalogBusyError:
         if known is None:
             raise
@@ -104,14 +97,29 @@ def catalog_damage(warehouse: WarehouseFolder, *, is_thorough: bool = False) -> 
     return None
 
 
-def _set_aside_if_damaged(warehouse: WarehouseFolder, warn: Warn) -> None:
-    """It is not deleted, since it may hold the user's own tables."""
-    if catalog_damage(warehouse, is_thorough=True):
-        files = [path for path in (_log_of(warehouse), warehouse.catalog) if path.exists()]
-        if any(path.stat().st_size for path in files):
-            folder = warehouse.put_aside(files, warehouse.root)
-            warn(f"{warehouse.catalog} was damaged, and is made anew. Any tables of your own are in {folder}.")
+def _install(warehouse: WarehouseFolder, installed_before: list[str]) -> tuple[list[str], list[str]]:
+    from ccetl.model.query.catalog_views import install_views, new_catalog
+
+    with _explained(warehouse):
+        if not warehouse.catalog.exists():
+            draft = warehouse.root / f".{warehouse.catalog.name}.new"  # A half-written file could never be opened.
+            disk.delete(draft)
+            new_catalog(draft, warehouse)
+            disk.delete(_log_of(warehouse))
+            disk.rename(draft, warehouse.catalog)
+            installed_before = []
+        with _connect(warehouse) as connection:
+            return install_views(connection, warehouse, installed_before)
+
+
+def _set_aside(warehouse: WarehouseFolder) -> list[str]:
+    """A damaged catalog is kept, unless it is empty, since it may hold the user's own tables. Returns what to say."""
+    files = [path for path in (_log_of(warehouse), warehouse.catalog) if path.exists()]
+    if not any(path.stat().st_size for path in files):
         disk.delete(warehouse.catalog)
+        return []
+    folder = warehouse.put_aside(files, warehouse.root)
+    return [f"{warehouse.catalog} was damaged, and is made anew. Any tables of your own are in {folder}."]
 
 
 @contextmanager
