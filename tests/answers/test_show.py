@@ -4,20 +4,14 @@ import json
 import sys
 
 import pytest
+from markdown_it import MarkdownIt
 
 from builders import Log, notification, thinking_block
+from conversations import a_bit_of_everything, a_long_turn, spawn
 from keys import KEY
 from shortcuts import built_once
 
 LOST_REPORT = "Row one has 35 trees.\n" + "All are well. " * 10 + "The end."
-
-
-def spawn(caller, agent_id, description):
-    caller.call(f"t-{agent_id}", "Agent", description=description, prompt="Look", subagent_type="Explore")
-    caller.answer(f"t-{agent_id}", toolUseResult={"agentId": agent_id, "status": "async_launched"})
-    agent = caller.subagent(agent_id, agentType="Explore", description=description, toolUseId=f"t-{agent_id}")
-    agent.say("Look")
-    return agent
 
 
 def logs():
@@ -83,9 +77,39 @@ def test_show_prints_subagents_under_their_calls(home):
 def test_markdown_keeps_log_text_as_text(home):
     home.start_with(*logs())
     out = home.run("show", "s1", "--format", "markdown").out
-    assert "\n````text\nCount the ``` <b>trees</b>\\x1b[2J\nin rows\n````\n" in out
-    assert "\n- Bash \\[error\\]: ls -l \\*\n" in out
+    assert "\nCount the ``` \\<b>trees\\</b>\\x1b[2J\nin rows\n" in out
+    assert "\n- Bash \\[error\\]:\n\n```sh\nls\n  -l *\n```\n" in out
     assert "\n> > ## Subagent b1 (Explore: Row one)\n" in out
+
+
+@pytest.mark.parametrize("flags", [[], ["--full"]])
+def test_markdown_reads_as_prose_and_no_tag_or_image_in_it_is_live(home, flags):
+    home.start_with(*a_long_turn(), *a_bit_of_everything())
+    out = home.run("show", "s2", "--format", "markdown", *flags).out
+    assert "\n### Found\nIt sorts **twice**, in `Vec<T>`.\n\n```python\nimport till\n```\n" in out
+    assert "pytest 2>&1 && echo `date`" in out
+    assert "10:00 (undone)\n\nRegretted" in out
+    assert str(home.root) not in out
+    viewer = MarkdownIt("js-default", {"html": True})
+    viewer.validateLink = lambda address: True
+    rendered = viewer.render(out)
+    assert [tag for tag in ("<script", "<img", "<iframe", "<style", "<a ", "<!--") if tag in rendered] == []
+    assert rendered.count("<strong>User</strong>") == 6
+
+
+def test_a_brief_copy_has_the_prompts_and_final_answers_with_their_cost(home):
+    home.start_with(*a_long_turn(), *a_bit_of_everything())
+    rows = json.loads(home.run("show", "s1", "--brief", "--format", "json").out)
+    assert [(row["turn_number"], row["text"], row["turn_cost_usd"]) for row in rows] == [
+        (1, "Hello", 0),
+        (1, "Hello.", None),
+        (2, "Tend the orchard", pytest.approx(22.02, abs=0.01)),
+        (2, "Step watering 1", None),
+    ]
+    printed = home.run("show", "s2", "--brief").out
+    assert ("User, 2026-06-01 10:00, $1.00\n" in printed, "(undone)\n  Regretted" in printed) == (True, True)
+    assert ("It sorts" in printed, "Let me look" in printed, "2>&1" in printed) == (True, False, False)
+    assert "either --full or --brief" in home.run("show", "s2", "--brief", "--full", code=2).err
 
 
 def test_show_can_start_at_an_agent(home):

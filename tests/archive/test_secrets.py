@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import re
 import shutil
 import sys
 
@@ -201,3 +202,23 @@ def test_a_title_that_another_sessions_log_holds_is_masked(home):
     printed = home.run("show", "titled", "--format", "markdown")
     assert ("Use \\[secret\\]" in printed.out, "Masked 1 secret." in printed.err) == (True, True)
     assert "No secret was found" in home.run("show", "apart", "--format", "markdown").err
+
+
+def test_a_dashboard_with_text_says_so_and_one_without_shows_no_path_of_a_source(home):
+    home.write(chat())
+    home.run("sync", "--source", "/home/ada/laptop")
+    home.run("dashboard", "safe.html", "--source", "/home/ada/laptop")
+    safe = (home.root / "safe.html").read_text(encoding="utf-8")
+    assert ("/home/ada" in safe, "<title>Usage and cost</title>" in safe, 'id="private"' in safe) == (
+        False,
+        True,
+        False,
+    )
+    pseudonym = re.search(r"--source (id:\w+)", safe)[1]
+    assert home.run("sql", "select count(*) from usage", "--source", pseudonym, "--format", "csv").out.split()[1] == "2"
+
+    printed = home.run("dashboard", "own.html", "--with-text", "--no-titles").out
+    own = (home.root / "own.html").read_text(encoding="utf-8")
+    assert "It holds private text: full paths and commands." in printed
+    assert "<title>Usage and cost, with full paths and commands</title>" in own
+    assert "This page holds private text:</b> full paths and commands." in own

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ccetl.archive.stored_bytes import StoredBytes
+from ccetl.formats.split import MAX_LINE_BYTES
 from ccetl.ingest.load.batch import BATCH_BYTES, BatchBuilder, without_garbage_collection
 from ccetl.ingest.load.pool import worker_pool
 from ccetl.ingest.load.tally import Tally
@@ -70,10 +71,13 @@ def replay(stored: Source, starts: Collection[Cursor], on_staged: Callable[[Stag
         cursor = cursors[file.file_id]
         held = pending.pop(file.file_id, bytearray())
         held += data[max(cursor.offset + len(held) - offset, 0) :]
-        end = cursor.offset + len(held)
+        # Half of a line would be parsed in vain, at many times its size in memory, so it waits for the rest.
+        may_wait = file.is_log and cursor.offset + len(held) < file.size and len(held) <= MAX_LINE_BYTES + 1
+        length = held.rfind(b"\n") + 1 if may_wait else len(held)
+        end = cursor.offset + length
         # A long unfinished value is parsed again only when it has doubled, which keeps the time linear.
-        if end > cursor.size and (end == file.size or len(held) >= 2 * (cursor.size - cursor.offset)):
-            cursors[file.file_id] = moved = batch.add(cursor, bytes(held))
+        if end > cursor.size and (end == file.size or length >= 2 * (cursor.size - cursor.offset)):
+            cursors[file.file_id] = moved = batch.add(cursor, bytes(memoryview(held)[:length]))
             del held[: moved.offset - cursor.offset]
         if held:
             pending[file.file_id] = held

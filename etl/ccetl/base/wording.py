@@ -26,6 +26,14 @@ def age_in_words(age: timedelta) -> str:
     return "a moment"
 
 
+def duration_in_words(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return ""
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours:,}h {minutes:02}m" if hours else f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
+
+
 def masked_in_words(count: int) -> str:
     if not count:
         return "No secret was found to mask."

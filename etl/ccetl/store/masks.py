@@ -128,11 +128,12 @@ class Masks:
     def _masked(self, passage: "Passage", may_be_unfinished: bool) -> "Passage":
         """After each mask that finds something, the later ones look again: their texts may run into its stars."""
         unfinished, done = passage.unfinished_string() if may_be_unfinished else None, 0
+        near: set[int] = set()
         while done < len(self.in_order):
             numbers, found = defaultdict(list), defaultdict[int, list["Edit"]](list)
             for number in range(done, len(self.in_order)):
                 numbers[self.in_order[number].opening].append(number)
-            for sighting in passage.sightings(numbers, self.reach):
+            for sighting in passage.sightings(numbers, self.reach, near):
                 for number in numbers[sighting.opening]:
                     mask = self.in_order[number]
                     edits = mask.edits(passage, sighting)
@@ -142,11 +143,12 @@ class Masks:
                         found[number] += edits
             if not found:
                 break
+            near = {edit.span.start for edits in found.values() for edit in edits}
             passage, done = passage.with_stars(found[min(found)]), min(found) + 1
         return passage
 
     def _surroundings(self, content: BinaryIO, file: Cursor, start: int, end: int, size: int) -> tuple[int, int]:
-        """What must be read to mask a stretch: in JSON its whole lines, and elsewhere as far as a copy can reach."""
+        """What must be read to mask a stretch: in JSON whole lines, and elsewhere as far as a copy can reach."""
         if not file.is_json:
             return max(start - self.reach, 0) // 2 * 2, min(end + self.reach, size)
         first, step = start, 1
@@ -156,6 +158,9 @@ class Masks:
             if (line_end := content.read(step).rfind(b"\n")) >= 0:
                 first += line_end + 1
                 break
+        content.seek(start)
+        if end < size and (line_end := content.read(end - start).rfind(b"\n")) >= 0:
+            return first, start + line_end + 1  # The rest starts the next stretch, so a long line is one of its own.
         content.seek(end - 1)
         return first, max(end - 1 + len(content.readline(min(size - end + 1, _LONGEST_LINE))), end)
 

@@ -9,7 +9,7 @@ from ccetl.base.readings import Reading, Span, readings, unescaped
 from ccetl.store.json_fields import Field, fields_of
 
 OPENING = 6  # A search starts from so many bytes of a text.
-TITLES = frozenset({b"lastPrompt", b"title", b"customTitle", b"aiTitle", b"summary", b"thread_name"})
+TITLES = frozenset({b"lastPrompt", b"title", b"customTitle", b"aiTitle", b"summary", b"subject", b"thread_name"})
 _WINDOW = 256 << 10  # Only so much is decoded at a time, however long a line is.
 _LEAD_IN = 256
 _HALF_BYTES = bytes(b"0123456789abcdef"[byte & 15] for byte in range(256))
@@ -55,9 +55,14 @@ class Passage:
         self.data, self.is_json, self._keeps_figures = data, is_json, keeps_figures
         self._line: tuple[range, list[Field]] = range(0), []
 
-    def sightings(self, openings: Collection[str], reach: int) -> Iterator[Sighting]:
-        """Each place with one of the `openings`, in each reading. A copy may be spelt in up to `reach` bytes."""
+    def sightings(self, openings: Collection[str], reach: int, near: Collection[int] = ()) -> Iterator[Sighting]:
+        """Each place with one of the `openings`, in each reading. A copy may be spelt in up to `reach` bytes.
+
+        If some offsets are given as `near`, what lies far from all of them may be passed over.
+        """
         for own in range(0, max(len(self.data) - reach, 1), _WINDOW):
+            if near and not any(own - reach <= at <= own + _WINDOW + reach for at in near):
+                continue
             first = max(own - _LEAD_IN, 0)
             while first and self.data[first - 1] == ord("\\"):  # Not between a backslash and what it escapes.
                 first -= 2
@@ -108,11 +113,12 @@ class Passage:
         return field if field and field.is_unfinished and not self.data.endswith(b"\n") else None
 
     def with_stars(self, edits: Iterable[Edit]) -> "Passage":
-        data = bytearray(self.data)
-        for edit in edits:
-            if edit.is_allowed:
-                data[edit.span.start : edit.span.end] = edit.stars
-        return Passage(bytes(data), is_json=self.is_json, keeps_figures=self._keeps_figures)
+        view, pieces, done = memoryview(self.data), list[bytes | memoryview](), 0
+        for edit in sorted((edit for edit in edits if edit.is_allowed), key=lambda edit: edit.span):
+            start, end, _ = edit.span
+            pieces += [view[done:start], edit.stars[max(done - start, 0) :]]  # Edits can overlap.
+            done = max(done, end)
+        return Passage(b"".join([*pieces, view[done:]]), is_json=self.is_json, keeps_figures=self._keeps_figures)
 
     def _owns(self, sighting: Sighting, own: int, reach: int) -> bool:
         """Windows overlap, and a copy belongs to the one in which it starts."""

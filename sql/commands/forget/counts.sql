@@ -1,7 +1,10 @@
 -- A digest of what the figures are made of, in the parts of one generation. It is the same however they are cut.
 
 select
-    (select sum(distinct hash(file_id, byte_offset, ts, status, type, subtype)) from events) as lines,
+    (
+        select sum(distinct hash(file_id, byte_offset, ts, status, type, subtype)) from events
+        where status != 'filler'  -- The rest of an oversized line is cut wherever a load ends.
+    ) as lines,
     (select sum(distinct hash(file_id, session_id, agent_id)) from threads) as threads,
     (
         select

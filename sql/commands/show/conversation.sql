@@ -1,15 +1,19 @@
 -- One session's blocks in order. Thinking, tool results and the client's asides come only in full, or at the position.
 --
--- A call's text is the argument that says most about it, or else its whole input.
+-- A call's text is the argument that says most about it, or else its whole input. Only the prompt that starts a turn
+-- has its number.
 
 with blocks as materialized (
     select
+        file_id,
+        byte_offset,
         agent_id,
         position,
         block_index,
         ts,
         tool_use_id,
         tool_call_id,
+        call_id,
         tool_name,
         case
             when block_type = 'tool_use' then 'tool_call'
@@ -48,12 +52,20 @@ select
     blocks.tool_call_id,
     blocks.position,
     case when blocks.kind = 'tool_call' and ($is_full or blocks.position = $position) then blocks.text end as input,
-    tools.tool_kind = 'edit' as is_edit
+    null as diff,
+    tools.tool_kind,
+    starts.turn_number,
+    starts.is_undone,
+    blocks.call_id
 from blocks
 left join tools on blocks.tool_call_id = tools.tool_call_id
+left join resolved.turns as starts on blocks.file_id = starts.prompt_file_id and blocks.byte_offset = starts.byte_offset
 where
     blocks.position = $position
-    or blocks.kind not in ('thinking', 'tool_result', 'meta')
-    or ($is_full and (blocks.kind != 'thinking' or blocks.text not in ('', '[redacted_thinking]')))
+    or starts.turn_number is not null
+    or blocks.kind not in ('answer', 'thinking', 'tool_result', 'meta')
+    or (blocks.kind = 'answer' and regexp_matches(blocks.text, '\S'))
+    or ($is_full and blocks.kind in ('tool_result', 'meta'))
+    or ($is_full and blocks.kind = 'thinking' and blocks.text not in ('', '[redacted_thinking]'))
     or (tools.tool_action = 'plan' and tools.outcome = 'ok' and coalesce(tools.plan, '') = '')
 order by blocks.position, blocks.block_index

@@ -12,6 +12,7 @@ import orjson
 
 from ccetl.answers.dashboard.answers import Answers
 from ccetl.answers.dashboard.survey import Survey, survey
+from ccetl.answers.styles import shared_styles
 from ccetl.base.errors import CcetlError
 from ccetl.base.wording import counted, rounded_dollars
 from ccetl.model.query.database import Opener
@@ -40,7 +41,7 @@ def make_page(opened: Opener, filters: Filters, *, with_text: bool, with_titles:
         "library": b64encode(packed.result()).decode(),
         "script": script,
         "script_hashes": f"{_content_hash(script.encode())} {_content_hash(library)}",
-        "style": (_ASSETS / "page.css").read_text(encoding="utf-8"),
+        "style": shared_styles() + (_ASSETS / "page.css").read_text(encoding="utf-8"),
         "title": "Usage and cost" + (f", with {added}" if added else ""),
         "warning": _warning(added),
         "today": f"{found.today.day} {found.today:%b %Y}",

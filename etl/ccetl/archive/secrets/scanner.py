@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -46,7 +47,7 @@ def hits_in(*texts: bytes) -> Iterator[Hit]:
 
 
 def _hits_in(text: bytes) -> Iterator[Hit]:
-    for finding in _scanner().scan(text):
+    for finding in load_scanner().result().scan(text):
         kind, value = re.sub(r"^[\w.]+/|^\w+\.|\.\d+$", "", finding.rule_id), finding.secret.strip("\"'")
         if not (finding.visible or _SECRET_HALF.fullmatch(kind)) or _PLACEHOLDER.search(value):
             continue
@@ -63,8 +64,15 @@ def _encoded(finding: "Finding", text: bytes) -> str:
 
 
 @cache
-def _scanner() -> "Scanner":
-    """Its rules take seconds to compile, once. Kingfisher keeps the result in the user's cache folder."""
-    from kingfisher_sdk import Rules, Scanner
+def load_scanner() -> Future["Scanner"]:
+    """In the background, so a command that will need it can ask early.
 
-    return Scanner(Rules([Path(__file__).with_name("rules.yml")]))
+    Its rules take seconds to compile, once. Kingfisher keeps the result in the user's cache folder.
+    """
+
+    def load() -> "Scanner":
+        from kingfisher_sdk import Rules, Scanner
+
+        return Scanner(Rules([Path(__file__).with_name("rules.yml")]))
+
+    return ThreadPoolExecutor(1).submit(load)

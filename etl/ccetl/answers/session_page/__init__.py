@@ -1,0 +1,1 @@
+"""One session as a page that works offline and has no script: `ccetl show --format html`."""
