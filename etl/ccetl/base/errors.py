@@ -41,6 +41,8 @@ class DamageError(CcetlError):
 def message_of(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt | SystemExit):
         return "Interrupted. Nothing is lost."
+    if isinstance(error, MemoryError):
+        return "There was not enough memory. Nothing is lost."
     if isinstance(error, FileNotFoundError) and "temporary directory" in str(error):
         return f"{error.strerror}. It may be full."
     if isinstance(error, OSError) and error.errno:

@@ -84,7 +84,7 @@ def run() -> None:
     except KeyboardInterrupt as interrupt:
         complain(message_of(interrupt))
         sys.exit(_INTERRUPTED)
-    except (CcetlError, OSError) as error:
+    except (CcetlError, OSError, MemoryError) as error:
         complain(message_of(error))
         sys.exit(error.exit_code if isinstance(error, CcetlError) else 1)
 

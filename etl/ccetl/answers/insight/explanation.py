@@ -14,6 +14,7 @@ from ccetl.answers.insight.survey import (
     rows_or_left_out,
     totals_in,
 )
+from ccetl.answers.recall.course import Course
 from ccetl.base.errors import NotExportedError
 from ccetl.base.wording import counted
 from ccetl.model.query.database import Opener
@@ -48,6 +49,7 @@ class Explanation:
     session_id: str | None = None  # With it come the lists below.
     time: list[Row] = field(default_factory=list)
     turns: list[Row] = field(default_factory=list)
+    stretches: list[Row] = field(default_factory=list)  # Of a long turn that dominates the session.
     context: list[Row] = field(default_factory=list)
     loaded: list[Row] = field(default_factory=list)
     cache_misses: list[Row] = field(default_factory=list)
@@ -91,6 +93,7 @@ def explain(opened: Opener, filters: Filters, *, is_shared: bool = False) -> Exp
             found.cache_misses = rows("cache misses", "from cache_miss_causes")
             found.first_call = rows("what the first call was made of", _FIRST_CALL)
             if not database.exports:
+                found.stretches = Course.of(database, session_id).stretches()
                 found.changed_requests = database.rows(query("changed_requests"))
                 found.remarks += remarks_on_older_logs(database)
         elif totals["calls"]:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from ccetl.base.wording import counted
+from ccetl.base.wording import counted, duration_in_words
 from ccetl.cli.output.cells import dollars, minute
 from ccetl.cli.output.findings import change_in_words, change_table, totals_in_words
 from ccetl.cli.output.page import Table, Terminal
+from ccetl.cli.output.stretches import print_stretches
 
 if TYPE_CHECKING:
     from ccetl.answers.insight.explanation import Explanation
@@ -79,10 +80,15 @@ def _loaded(row: Row) -> str:
 
 
 def _print_session(found: "Explanation", page: Terminal) -> None:
-    times = [[_ACTIVITIES[row["activity"]], _span(row["duration_ms"]), _share(row["share"] or 0)] for row in found.time]
+    times = [
+        [_ACTIVITIES[row["activity"]], duration_in_words(row["duration_ms"]), _share(row["share"] or 0)]
+        for row in found.time
+    ]
     page.tables(Table(["Where the time went", "", ""], times))
     turns = [[_turn(turn), *_calls_and_cost(turn, found)] for turn in found.turns[:_MOST_ROWS]]
     page.tables(Table([_costliest("turns", found), "calls", "cost", ""], turns))
+    if found.stretches:
+        print_stretches(found.stretches, found.sessions[0]["command"], page)
     if len(found.first_call) > 1:
         parts = [[_part(row), _count(row["estimated_tokens"]), _share(row["share"] or 0)] for row in found.first_call]
         page.tables(Table(["What the first call was made of", "estimated tokens", ""], parts))
@@ -161,12 +167,6 @@ def _part(part: Row) -> str:
 
 def _turn(turn: Row) -> str:
     return f"{turn['turn_number']}. {turn['title'] or ''}" if turn["turn_number"] else "with no logged prompt"
-
-
-def _span(milliseconds: int) -> str:
-    minutes, seconds = divmod(round(milliseconds / 1000), 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{hours:,}h {minutes:02}m" if hours else f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
 
 
 def _count(count: int | None) -> str:
