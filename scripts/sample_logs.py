@@ -196,6 +196,9 @@ class Thread:
         name = _pick(self.random, {name: weight for name, (weight, _, _) in TOOLS.items()})
         _, failure_chance, complaint = TOOLS[name]
         arguments = self._arguments(name)
+        subject = f"Mend the {TOPICS[len(self.log.records) % len(TOPICS)]}"
+        is_commit = arguments.get("command") == COMMANDS[1] and not self.log.agent and len(self.log.records) % 2
+        arguments |= {"command": f"git commit -am '{subject}'"} if is_commit else {}
         call = self._call(name, **arguments)
         self.log.wait(milliseconds=self.random.randrange(20_000 if name == "Bash" else 900))
         luck, lines = self.random.random(), self.random.randint(1, 90 if name in ("Read", "Bash", "WebFetch") else 12)
@@ -206,7 +209,8 @@ class Thread:
         else:
             rows = (f"row {row}: {self.random.randrange(900)} pears in crate {row % 7}" for row in range(lines))
             details = {"filePath": arguments["file_path"], **EDITED} if name == "Edit" else None
-            self.log.answer(call, "\n".join(rows), toolUseResult=details)
+            summary = [f"[{self.log.branch} {call[-7:]}] {subject}"] if is_commit else []
+            self.log.answer(call, "\n".join([*summary, *rows]), toolUseResult=details)
             self.context += lines * 70
             if name == "Edit":
                 hook = {"hookEvent": "PostToolUse", "hookName": "PostToolUse:Edit", "command": "make format"}

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from ccetl.answers.insight.advice import Advice
     from ccetl.answers.insight.explanation import Explanation
+    from ccetl.answers.shipped.answer import Shipped
     from ccetl.model.query.database import Database
 
 __all__ = ["ExportSummary", "Filters", "SyncError", "SyncSummary", "Warehouse"]
@@ -149,6 +150,12 @@ class Warehouse:
         from ccetl.answers.insight import advice
 
         return advice.advise(self._open, filters)
+
+    def shipped(self, *, git: AnyPath | Iterable[AnyPath] = (), **filters: Unpack[Filters]) -> "Shipped":
+        """What became of the work in git. `git` names clones to read, besides the folders that the logs name."""
+        from ccetl.answers.shipped import answer
+
+        return answer.shipped(self._open, filters, [git] if isinstance(git, str | os.PathLike) else git)
 
     def export(
         self,

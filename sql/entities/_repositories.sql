@@ -12,8 +12,8 @@ with learnt as (
         session_id,
         source,
         project,
-        remote,
-        remote_host,
+        coalesce(epoch(started_at), 0) as started,
+        remotes,
         has_worktrees,
         coalesce(min(case when has_worktrees then folder end) over (partition by source, project), folder) as folder
     from resolved.sessions
@@ -28,25 +28,98 @@ sorted as (
             partition by source order by replace(folder, '\', '/') || '/' asc, has_worktrees desc
         ) as above,
         case when starts_with(replace(folder, '\', '/'), replace(above, '\', '/') || '/') then above else folder end
-            as root,
-        case
-            when min(remote_host) over namesakes != max(remote_host) over namesakes then concat(remote_host || '/')
-            else ''
-        end || min(remote) over namesakes as remote_name
+            as root
     from learnt
-    window namesakes as (partition by lower(remote))
 ),
 
--- A folder such as /workspace holds one repository after another, and then names none.
+-- A row for each repository that a session names, and one for a session that names none.
+mentions as (
+    select
+        session_id,
+        project,
+        root,
+        started,
+        concat(source, chr(10), coalesce(root, session_id)) as folder_key,
+        unnest(coalesce(remotes, [null])) as remote
+    from sorted
+),
+
+spelt as (
+    select
+        *,
+        case
+            when min(remote['host']) over namesakes != max(remote['host']) over namesakes
+                then concat(remote['host'] || '/')
+            else ''
+        end || min(remote['name']) over namesakes as name
+    from mentions
+    window namesakes as (partition by lower(remote['name']))
+),
+
+weighed as (
+    select
+        *,
+        {
+            -- It was checked out there, or the folder has its name.
+            'is_folders_own': coalesce(
+                bool_or(remote['is_checkout']) over in_folder
+                or lower(parse_filename(name)) = lower(parse_filename(root)),
+                false
+            ),
+            'sessions': count(name) over in_folder,
+            'first': min(started) over in_folder,
+            'last': max(started) over in_folder
+        } as claim
+    from spelt
+    window in_folder as (partition by folder_key, name)
+),
+
+-- A pull request in another project, such as a dependency, says nothing about the folder. It shows in that the folder
+-- has a much better claim at the same time. A folder that has moved on to another repository has not.
+judged as (
+    select
+        *,
+        max(claim) over (partition by folder_key) as best,
+        best['is_folders_own'] and not claim['is_folders_own'] as is_stranger,
+        not remote['is_checkout'] and case
+            when best['first'] <= claim['last'] and claim['first'] <= best['last']
+                then is_stranger or best['sessions'] >= 2 * claim['sessions']
+            else is_stranger and claim['sessions'] = 1
+        end as is_elsewhere
+    from weighed
+),
+
+chosen as (
+    select
+        session_id,
+        project,
+        root,
+        started,
+        folder_key,
+        arg_max(name, (remote['is_checkout'], claim['is_folders_own'], claim['sessions'], -remote['number']))
+        filter (where not is_elsewhere) as own_name
+    from judged
+    group by all
+),
+
+-- A session with no evidence takes that of the session nearest to it in time.
 named as (
     select
         session_id,
         project,
         root,
-        min(remote_name) over same_root as first_name,
-        coalesce(remote_name, case when first_name = max(remote_name) over same_root then first_name end, root) as name
-    from sorted
-    window same_root as (partition by source, coalesce(root, session_id))
+        case when own_name is not null then { 'name': own_name, 'started': started } end as evidence,
+        lag(evidence ignore nulls) over in_order as before,
+        lead(evidence ignore nulls) over in_order as after,
+        coalesce(
+            own_name,
+            case when after['started'] - started < started - before['started'] then after['name'] end,
+            before['name'],
+            after['name'],
+            root
+        ) as name
+    from chosen
+    window in_order as (partition by folder_key order by started, session_id)
 )
 
 select

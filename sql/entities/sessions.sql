@@ -29,8 +29,8 @@
 -- column lines_removed: Lines that they removed.
 -- column commits: Its rows in commits.
 -- column pushes: Pushes.
--- column repository: Your alias, else the owner/name that a pull request or remote gives, else the folder that its
---   worktree was made from, else its project.
+-- column repository: Your alias, else the owner/name that remotes and pull requests give its folder at that time,
+--   else the folder that its worktree was made from, else its project.
 -- column lead_session_id: For a teammate in a session of its own, the session that spawned it.
 -- column unlogged_subagents: Its subagents that left no log. Where there are any, its totals are lower bounds.
 -- columns: model_ms, tools_ms, person_ms

@@ -21,7 +21,20 @@ from ccetl.cli.output.terminal import complain, say
 _INTERRUPTED = 130
 # A command is the function or group of its name, in the module of that name.
 _PANELS = {
-    "Ask": ["explain", "report", "advise", "budget", "views", "sql", "search", "show", "subagents", "secrets", "shell"],
+    "Ask": [
+        "explain",
+        "report",
+        "advise",
+        "shipped",
+        "budget",
+        "views",
+        "sql",
+        "search",
+        "show",
+        "subagents",
+        "secrets",
+        "shell",
+    ],
     "In Claude Code": ["statusline", "skill"],
     "Share": ["dashboard", "export"],
     "Load": ["sync", "status", "schedule"],

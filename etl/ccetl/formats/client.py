@@ -187,6 +187,10 @@ class Client(ABC):
         """What the record that a note on a file points to may show of that file. The note's key tells which."""
         return []
 
+    def changed_lines(self, record: Record, path: str) -> list[str]:
+        """The lines of a diff that the same record shows for that file, each starting with its `+` or `-`."""
+        return []
+
     def diff_of(self, arguments: Record, before: str | None) -> str | None:
         """What a call that edits files asks for, as a diff. `before` is the file that it overwrote, if known."""
         return None

@@ -50,7 +50,6 @@ select
     -- Only the client's own worktrees are sure to lie in their repository.
     not cut.is_home
     and (cut.own_origin is not null or regexp_matches(cut.path, '\.claude[/\\]worktrees[/\\].')) as has_worktrees,
-    remotes.remote,
-    remotes.remote_host
+    remotes.remotes
 from cut
 left join _session_remotes as remotes on cut.session_id = remotes.session_id

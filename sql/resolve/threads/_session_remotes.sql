@@ -1,4 +1,6 @@
--- Each session's repository as a forge names it. A remote that is a folder, here or on a server, names none.
+-- The repositories that each session names, by its remote or its pull requests, as a forge names them.
+--
+-- A remote that is a folder, here or on a server, names none.
 --
 -- grain: session_id
 
@@ -47,16 +49,22 @@ named as (
                     or regexp_matches(host, 'gitlab|dev\.azure\.com')
                 )
         end
+),
+
+remotes as (
+    select
+        session_id,
+        first(remote['name'] order by is_checkout desc, position asc) as name,
+        -- An alias in SSH's settings, such as github-work or github.com-work, is no second host.
+        nullif(regexp_extract(host, '^(?:ssh\.)?((?:github|gitlab)\.com\b|bitbucket\.org|.*\..*)', 1), '') as forge,
+        bool_or(is_checkout) as is_checkout,
+        row_number() over (partition by session_id order by min(position), lower(remote['name'])) as number
+    from named
+    group by session_id, lower(remote['name']), forge
 )
 
--- A session can also open a pull request in a dependency, so its first one counts.
 select
     session_id,
-    first(remote['name'] order by is_checkout desc, position asc) as remote,
-    -- An alias in SSH's settings, such as github-work or github.com-work, is no second host.
-    nullif(first(
-        regexp_extract(host, '^(?:ssh\.)?((?:github|gitlab)\.com\b|bitbucket\.org|.*\..*)', 1)
-        order by is_checkout desc, position asc
-    ), '') as remote_host
-from named
+    list({ 'name': name, 'host': forge, 'is_checkout': is_checkout, 'number': number } order by number) as remotes
+from remotes
 group by session_id

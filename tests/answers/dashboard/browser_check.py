@@ -150,6 +150,7 @@ def assert_commands_agree(reader, *cards):
         "clients": (priced("client"), [0, 1]),
         "token-kinds": (lambda row: row["cost_usd"] and [dollars(row["cost_usd"])], [1]),
         "context-sizes": (lambda row: [dollars(row["cost_usd"]), f"{row['calls']:,}"], [1, 3]),
+        "outcomes": (lambda row: [dollars(row["cost_usd"]), f"{row['calls']:,}"], [1, 3]),
         "sessions": (lambda row: [dollars(row["cost_usd"]), f"{row['calls']:,}"], [1, 2]),
         "hit-rate": (lambda row: row["day"] and row["hit_rate"] is not None and [f"{row['hit_rate']:.1%}"], [1]),
         "misses": (lambda row: [dollars(row["extra_cost_usd"]), f"{row['rewritten_tokens']:,}"], [1, 3]),
@@ -213,7 +214,7 @@ def test_each_command_gives_the_numbers_above_it(reader):
     assert_commands_agree(
         reader,
         *("spending", "models", "places", "clients", "token-kinds", "context-sizes", "sessions"),
-        *("hit-rate", "misses", "tools", "activity", "limits"),
+        *("hit-rate", "misses", "tools", "activity", "limits", "outcomes"),
     )
 
 

@@ -98,7 +98,10 @@ def filled(home):
     captured.respond("m6")
     result = {"type": "result", "subtype": "success", "session_id": "s4", "uuid": "r1", "total_cost_usd": 0.1}
     home.write(captured, jsonl([*as_capture(captured.records), result]) + b'{"cut\n{"unfinished')
-    home.sync(log, fork, wasteful_session(), *delegating_session())
+    clone = Log("s9", cwd="/laptop/orchard")
+    clone.respond("m9")
+    clone.add("pr-link", prNumber=2, prUrl="https://git.example/ada/orchard/pull/2", prRepository="ada/orchard")
+    home.sync(log, fork, clone, wasteful_session(), *delegating_session())
 
 
 @pytest.fixture

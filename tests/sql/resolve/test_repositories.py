@@ -1,3 +1,5 @@
+import re
+
 from builders import Log
 from rollouts import Rollout
 
@@ -17,7 +19,7 @@ PLACES = [
     ("/home/ada/notes", None, "/home/ada/notes"),
     ("/workspace", "https://github.com/acme/site", "github.com/acme/site"),
     ("/workspace", "https://git.example.org/acme/site", "git.example.org/acme/site"),
-    ("/workspace", None, "/workspace"),
+    ("/workspace", None, "git.example.org/acme/site"),
     ("C:\\work\\app", None, "C:\\work\\app"),
     ("c:\\work\\app", None, "C:\\work\\app"),
     ("c:\\work\\app\\.claude\\worktrees\\x", None, "C:\\work\\app"),
@@ -72,6 +74,40 @@ def test_folders_of_one_repository_add_up_and_namesakes_stay_apart(home):
 
     home.run("forget", "--project", "C:\\work\\app", "--yes")
     assert home.column("select session_id from sessions where project like '%work_app%'") == ["s17"]
+
+
+# Each session's folder, its month, the repositories of the pull requests that it linked, and its repository.
+HISTORY = [
+    ("/w/tool", 1, ["upstream/lib", "ada/tool"], "ada/tool"),
+    ("/w/tool", 2, ["upstream/lib"], "ada/tool"),
+    ("/w/tool", 3, ["ada/tool"], "ada/tool"),
+    ("/w/tool", 4, [], "ada/tool"),
+    ("/w/app", 1, [], "ada/app"),
+    ("/w/app", 2, ["ada/app"], "ada/app"),
+    ("/w/app", 3, [], "ada/app"),
+    ("/w/app", 8, [], "acme/app"),
+    ("/w/app", 9, ["acme/app"], "acme/app"),
+    ("/laptop/tool", 5, [], "/laptop/tool"),
+]
+
+
+def test_a_link_elsewhere_moves_no_session_and_a_rename_gets_its_alias(home):
+    logs = [Log(f"s{number}", cwd=cwd, at=f"2026-{month:02}-01") for number, (cwd, month, *_) in enumerate(HISTORY)]
+    for log, (*_, linked, _) in zip(logs, HISTORY, strict=True):
+        log.respond(f"m-{log.session}")
+        for name in linked:
+            log.add("pr-link", prNumber=1, prUrl=f"https://github.com/{name}/pull/1", prRepository=name)
+    home.sync(*logs)
+    assert home.column("select repository from sessions order by session_id") == [name for *_, name in HISTORY]
+
+    lines = re.findall(r'".*" = .*', home.run("report", "--by", "repository").out)
+    assert lines == ['"acme/app" = ["ada/app"]', '"ada/tool" = ["/laptop/tool"]']
+    (home.warehouse.root / "config.toml").write_text("\n".join(["[repositories]", *lines]))
+    assert home.rows("select repository, sessions from cost_by_repository order by 1") == [
+        ("acme/app", 5),
+        ("ada/tool", 5),
+    ]
+    assert home.rows("from likely_aliases") == []
 
 
 # Each remote, and the name that it gives. With none, the repository is the session's folder.

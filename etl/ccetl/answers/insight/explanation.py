@@ -10,6 +10,7 @@ from ccetl.answers.insight.survey import (
     drivers_in,
     query,
     remarks_on,
+    remarks_on_aliases,
     remarks_on_older_logs,
     rows_or_left_out,
     totals_in,
@@ -30,8 +31,10 @@ _SPENDING = {
     "effort": "from cost_by_effort",
     "skill": "from cost_by_skill",
     "mcp_server": "from cost_by_mcp_server",
+    "outcome": "select outcome, commits, calls, cost_usd from cost_by_outcome",
 }
 _SESSIONS = "select session_id, title, project, first_ts, calls, cost_usd from cost_by_session limit 5"
+_COMMITS = "select sha, subject, calls, cost_usd from commits order by cost_usd desc nulls last, ts, commit_id limit 5"
 _FIRST_CALL = "select kind, items, estimated_tokens, share from first_call_contents"
 _LOADED = "select kind, name, uses, estimated_tokens, estimated_cost_usd from context_sources"
 
@@ -50,6 +53,7 @@ class Explanation:
     time: list[Row] = field(default_factory=list)
     turns: list[Row] = field(default_factory=list)
     stretches: list[Row] = field(default_factory=list)  # Of a long turn that dominates the session.
+    commits: list[Row] = field(default_factory=list)
     context: list[Row] = field(default_factory=list)
     loaded: list[Row] = field(default_factory=list)
     cache_misses: list[Row] = field(default_factory=list)
@@ -94,9 +98,11 @@ def explain(opened: Opener, filters: Filters, *, is_shared: bool = False) -> Exp
             found.first_call = rows("what the first call was made of", _FIRST_CALL)
             if not database.exports:
                 found.stretches = Course.of(database, session_id).stretches()
+                found.commits = database.rows(_COMMITS)
                 found.changed_requests = database.rows(query("changed_requests"))
                 found.remarks += remarks_on_older_logs(database)
         elif totals["calls"]:
+            found.remarks += remarks_on_aliases(database)
             found.period_before = calendar.before(period)
             try:
                 earlier = drivers_in(opened, filters, found.period_before)

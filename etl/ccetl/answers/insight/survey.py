@@ -89,6 +89,15 @@ def remarks_on_older_logs(database: Database) -> list[str]:
     ]
 
 
+def remarks_on_aliases(database: Database) -> list[str]:
+    """Exports hold no paths, on which the guess rests."""
+    aliases = [] if database.exports else database.rows("select distinct alias from likely_aliases order by 1 limit 3")
+    return [
+        f"These are likely one repository. To join them, add under [repositories] in config.toml: {row['alias']}"
+        for row in aliases
+    ]
+
+
 def remarks_on(totals: Row, left_out: list[str]) -> list[str]:
     remarks = []
     if totals["unpriced_calls"]:

@@ -48,6 +48,8 @@ def print_explanation(found: "Explanation", page: Terminal) -> None:
     else:
         page.title(f"Where the money went, {found.period}")
     page.text(totals_in_words(found.totals))
+    if outcome := _outcome(found):
+        page.text(outcome)
     if found.totals["cost_usd"] is not None:
         page.tables(*_spending(found))
     if found.session_id:
@@ -55,6 +57,14 @@ def print_explanation(found: "Explanation", page: Terminal) -> None:
     elif found.totals["calls"]:
         _print_period(found, page)
     page.remarks(found.remarks)
+
+
+def _outcome(found: "Explanation") -> str | None:
+    committed = next((row for row in found.cost_by.get("outcome", ()) if row["commits"]), None)
+    if not committed or not committed["cost_usd"]:
+        return None
+    usd, share = _cost(committed["cost_usd"], found)
+    return f"{usd} ({share}) went into {counted(committed['commits'], 'commit')}. `ccetl shipped` says what was merged."
 
 
 def _print_period(found: "Explanation", page: Terminal) -> None:
@@ -89,6 +99,8 @@ def _print_session(found: "Explanation", page: Terminal) -> None:
     page.tables(Table([_costliest("turns", found), "calls", "cost", ""], turns))
     if found.stretches:
         print_stretches(found.stretches, found.sessions[0]["command"], page)
+    commits = [[_commit(commit), *_calls_and_cost(commit, found)] for commit in found.commits]
+    page.tables(Table([_costliest("commits", found), "calls", "cost", ""], commits))
     if len(found.first_call) > 1:
         parts = [[_part(row), _count(row["estimated_tokens"]), _share(row["share"] or 0)] for row in found.first_call]
         page.tables(Table(["What the first call was made of", "estimated tokens", ""], parts))
@@ -167,6 +179,10 @@ def _part(part: Row) -> str:
 
 def _turn(turn: Row) -> str:
     return f"{turn['turn_number']}. {turn['title'] or ''}" if turn["turn_number"] else "with no logged prompt"
+
+
+def _commit(commit: Row) -> str:
+    return f"{(commit['sha'] or 'no hash')[:7]} {commit['subject'] or ''}"
 
 
 def _count(count: int | None) -> str:

@@ -47,13 +47,11 @@ class Terminal:
         say(hanging(f"   {label:<11}", one_line(text), self._width))
 
     def code(self, label: str, text: str) -> None:
-        """A line never breaks inside quotes or after a key, where that would change what is pasted."""
-        glued = re.sub(r'"(?:[^"\\]|\\.)*"(?:: )?', lambda quoted: quoted[0].replace(" ", _GLUE), one_line(text))
-        say(hanging(f"   {label:<11}", glued, self._width).replace(_GLUE, " "))
+        say(self._safe_to_paste(f"   {label:<11}", text))
 
     def remarks(self, remarks: Sequence[str]) -> None:
         if remarks:
-            say("\n" + "\n".join(hanging("- ", one_line(remark), self._width) for remark in remarks))
+            say("\n" + "\n".join(self._safe_to_paste("- ", remark) for remark in remarks))
 
     def tables(self, *tables: Table) -> None:
         """In pairs, where there is room."""
@@ -66,6 +64,11 @@ class Terminal:
         for first in range(0, len(filled), 2):
             sides = zip_longest(*(_lines(table, half) for table in filled[first : first + 2]), fillvalue="")
             say("\n" + "\n".join("    ".join(pad(side, half) for side in line).rstrip() for line in sides))
+
+    def _safe_to_paste(self, lead: str, text: str) -> str:
+        """A line never breaks inside quotes or after a key, where that would change what is pasted."""
+        glued = re.sub(r'"(?:[^"\\]|\\.)*"(?:: | = )?', lambda quoted: quoted[0].replace(" ", _GLUE), one_line(text))
+        return hanging(lead, glued, self._width).replace(_GLUE, " ")
 
 
 class Markdown(Terminal):

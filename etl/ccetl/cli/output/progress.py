@@ -4,28 +4,31 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-_WORTH_SHOWING_BYTES = 4 << 20
+Progress = Callable[[int, int], None]  # It gets how much is done, and how much there is in all.
+_WORTH_SHOWING_BYTES, _WORTH_SHOWING_STEPS = 4 << 20, 20
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, *, counts_bytes: bool = True) -> Iterator[Progress]:
     with ExitStack() as stack:
-        move: Callable[[int], None] | None = None
+        move: Progress | None = None
 
         def on_progress(done: int, total: int) -> None:
             nonlocal move
-            if total >= _WORTH_SHOWING_BYTES and sys.stderr.isatty():
-                move = move or _start(stack, label, total)
-                move(done)
+            if total >= (_WORTH_SHOWING_BYTES if counts_bytes else _WORTH_SHOWING_STEPS) and sys.stderr.isatty():
+                move = move or _start(stack, label, counts_bytes=counts_bytes)
+                move(done, total)
 
         yield on_progress
 
 
-def _start(stack: ExitStack, label: str, total: int) -> Callable[[int], None]:
+def _start(stack: ExitStack, label: str, *, counts_bytes: bool) -> Progress:
+    from rich import progress
     from rich.console import Console
-    from rich.progress import DownloadColumn, Progress
 
-    columns = (*Progress.get_default_columns(), DownloadColumn())
-    progress = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-    task = progress.add_task(label, total=total)
-    return lambda done: progress.update(task, completed=done)
+    amount = progress.DownloadColumn() if counts_bytes else progress.MofNCompleteColumn()
+    bar = progress.Progress(
+        *progress.Progress.get_default_columns(), amount, console=Console(stderr=True), transient=True
+    )
+    task = stack.enter_context(bar).add_task(label)
+    return lambda done, total: bar.update(task, completed=done, total=total)

@@ -5,9 +5,11 @@ from datetime import date, datetime
 from itertools import islice
 from typing import Any
 
+from ccetl.answers.insight.survey import remarks_on_aliases
 from ccetl.base.wording import counted
 from ccetl.cli.output.cells import NO_GROUP, minute
 from ccetl.cli.output.layout import hanging, screen_width
+from ccetl.cli.output.page import Terminal
 from ccetl.cli.output.rows import Format, Row, print_rows
 from ccetl.cli.output.terminal import note, say
 from ccetl.cli.output.totals import doubts_in_words, prices_in_words
@@ -46,6 +48,8 @@ def print_report(
         elif bounded := sum(any(row[len(names) :]) for row in shown):
             why = "some calls have no price, or their output is counted in part"
             _say_below(f"The cost is a lower bound in {counted(bounded, 'row')}: {why}.")
+        if "repository" in report.keys and len(shown) > 1:
+            Terminal().remarks(remarks_on_aliases(database))
     if limit is None and next(rows, None):
         note(f"These are the first {most:,} rows. Give --limit, a filter, or --format csv for all.")
 

@@ -69,6 +69,11 @@ class ClaudeCode(Client):
 
         return file_states(record, path)
 
+    def changed_lines(self, record: Record, path: str) -> list[str]:
+        from ccetl.formats.claude_code.diffs import changed_lines
+
+        return changed_lines(record, path)
+
     def diff_of(self, arguments: Record, before: str | None) -> str | None:
         from ccetl.formats.claude_code.diffs import diff_of
 

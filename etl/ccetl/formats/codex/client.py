@@ -105,6 +105,11 @@ class Codex(Client):
 
         return states_in(as_record(record.get("payload")), path)
 
+    def changed_lines(self, record: Record, path: str) -> list[str]:
+        from ccetl.formats.codex.patches import changed_lines
+
+        return changed_lines(as_record(record.get("payload")), path)
+
     def diff_of(self, arguments: Record, before: str | None) -> str | None:
         return as_text(arguments.get("input"))
 

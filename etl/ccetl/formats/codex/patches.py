@@ -1,6 +1,7 @@
 """The files that a patch changes, as the details of `file_change` notes."""
 
 import re
+from pathlib import PureWindowsPath
 
 from ccetl.formats.fields import Record, as_record, as_records, as_text, as_texts, record_in
 from ccetl.formats.file_states import FileStates, absolute, without_device_prefix
@@ -54,9 +55,21 @@ def states_in(payload: Record, path: str) -> list[FileStates]:
     """Only a file that is added or deleted is logged whole. A patch lacks the folder that its paths start from."""
     if changes := by_path((as_record(payload.get("item")) or payload).get("changes")):
         return [_states_made(changes.get(path, {}))]
+    return [_states_asked(verb, body) for verb, _, body in _sections_in(payload)]
+
+
+def changed_lines(payload: Record, path: str) -> list[str]:
+    if change := by_path((as_record(payload.get("item")) or payload).get("changes")).get(path):
+        added = [f"+{line}" for line in (_states_made(change).after or "").split("\n")]
+        return [*added, *(as_text(change.get("unified_diff")) or "").partition("@@")[2].split("\n")]
+    name = PureWindowsPath(path).name  # It splits at either kind of slash.
+    bodies = [body for _, named, body in _sections_in(payload) if PureWindowsPath(named.strip()).name == name]
+    return [line for body in bodies for line in body.split("\n")]
+
+
+def _sections_in(payload: Record) -> list[tuple[str, str, str]]:
     given = as_text(payload.get("input")) or as_text(payload.get("arguments")) or ""
-    sections = _sections(patch_in(record_in(given)) or given)
-    return [_states_asked(verb, body) for verb, _, body in sections]
+    return _sections(patch_in(record_in(given)) or given)
 
 
 def _sections(patch: str) -> list[tuple[str, str, str]]:

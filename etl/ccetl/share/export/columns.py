@@ -32,12 +32,14 @@ _PLAIN_TYPES = {
 _NESTED_TYPES = {"list", "array", "struct", "map", "union", "variant"}
 _PLACES = {
     "project": (
-        "The name of the folder that the session started in, or ~ for a home folder.",
-        "Stands in for that folder's full path, within one warehouse's exports.",
+        "The name of the folder that the session started in, or ~ for a home folder. It is only a label, which "
+        "different folders can share: group and join by project_id.",
+        "The key to group and join folders by. It stands in for the full path, within one warehouse's exports.",
     ),
     "repository": (
-        "Its alias or its owner/name, or else the name of its folder.",
-        "Tells repositories of one name apart. For an alias or an owner/name it is the same on every machine.",
+        "Its alias or its owner/name, or else the name of its folder. It is only a label, which different "
+        "repositories can share: group and join by repository_id.",
+        "The key to group and join repositories by. For an alias or an owner/name it is the same on every machine.",
     ),
 }
 

@@ -30,6 +30,7 @@ const QUESTIONS = [
       { id: "places", title: "By repository or project", make: placesCard },
       { id: "token-kinds", title: "By kind of token", make: tokenKindsCard, reads: "token_kinds" },
       { id: "context-sizes", title: "By size of context", make: contextSizesCard, reads: "context_sizes" },
+      { id: "outcomes", title: "What led to a commit", make: outcomesCard, reads: "outcomes", isWide: true },
       { id: "sources", title: "By source", make: sourcesCard },
       {
         id: "freshness",

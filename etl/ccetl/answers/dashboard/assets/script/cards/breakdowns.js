@@ -101,6 +101,18 @@ function contextSizesCard(choice) {
   return costShares(choice, "Context", "cost_by_context_size", rows, answer);
 }
 
+function outcomesCard(choice) {
+  const name = (row) => (row.commits ? "Led to a commit" : "No commit seen");
+  const rows = choice.rows("outcomes").map((row) => ({ ...row, name: name(row) }));
+  const { commits, cost_usd } = rows.find((row) => row.commits) ?? {};
+  const answer = commits
+    ? [bold(percent(cost_usd / choice.totals.cost_usd)), ` of the cost went into ${counted(commits, "commit")}.`]
+    : "No log shows a commit.";
+  const card = costShares(choice, "Outcome", "cost_by_outcome", rows, answer);
+  const caveat = "Reviews and research commit nothing, and no log shows a commit made by hand. `ccetl shipped` reads git.";
+  return { ...card, body: card.body && [card.body, note(withCode(caveat))] };
+}
+
 function clientsCard(choice) {
   const hasSeveral = breakdown(new Choice(0, 0), "client").length > 1;
   return hasSeveral && costShares(choice, "Client", "cost_by_client", breakdown(choice, "client"));

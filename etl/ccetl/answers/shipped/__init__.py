@@ -1,0 +1,1 @@
+"""What the money bought: the logs' commits, followed into git. It reads repositories, and stores nothing."""
