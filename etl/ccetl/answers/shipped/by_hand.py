@@ -1,6 +1,5 @@
 """Finds the commits that hold a session's edits although it did not make them, as when the person commits by hand."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
@@ -48,10 +47,10 @@ class Candidates:
     def _changes_in(self, hour: int) -> dict[str, list[Change]]:
         """By the file's name."""
         if hour not in self._hours:
-            self._hours[hour] = by_name = defaultdict(list)
+            by_name = self._hours[hour] = {}
             for commit in self._history.authored_between(hour * _HOUR, (hour + 1) * _HOUR - 1):
                 for path in self._paths_in(commit):
-                    by_name[path.rpartition("/")[2]].append((commit, path))
+                    by_name.setdefault(path.rpartition("/")[2], []).append((commit, path))
         return self._hours[hour]
 
     def _paths_in(self, commit: Commit) -> Iterable[str]:
