@@ -19,7 +19,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 LINTS := lint-sql lint-types lint-python lint-imports
 
-.PHONY: test quick lint $(LINTS) states browser docs demo fixture bench planted-keys flips growth bench-team spark bi bi-check dbt s3 cron windows mutants
+.PHONY: test quick lint $(LINTS) states browser docs demo fixture bench planted-keys flips growth bench-team bench-shipped clients-check spark bi bi-check dbt s3 cron windows mutants
 
 # A file's tests stay in one process, so that the warehouse which they share is made once.
 PYTEST := OPENBLAS_NUM_THREADS=1 GLIBC_TUNABLES=$(KEEP_FREED_MEMORY) $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
@@ -78,6 +78,12 @@ growth: $(READY)
 
 bench-team: $(READY)
 	$(SCRIPT) benchmarks/team.py $(ARGS)
+
+bench-shipped: $(READY)
+	$(SCRIPT) benchmarks/shipped.py
+
+clients-check: $(READY)
+	$(BIN)/python scripts/clients_check $(ARGS)
 
 mutants: $(READY)
 	$(BIN)/python scripts/mutants.py $(ARGS)
