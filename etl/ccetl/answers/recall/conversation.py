@@ -18,7 +18,6 @@ from ccetl.model.query.database import Database
 from ccetl.model.query.engine import streamed
 from ccetl.model.query.ids import complete
 
-_AGENT_COLUMNS = "agent_id, ts, agent_type, description, tool_use_id, tool_call_id"
 _TURN_STARTS = ("prompt", "slash_command", "shell_command", "timer", "agent_prompt")
 _MOST_AROUND = 30  # Entries on each side of a position, since one turn can have thousands.
 
@@ -57,9 +56,7 @@ class Conversation:
         self.session_id, self._is_brief, self._position = session_id, is_brief, position
         of_session = [self.session_id]
         (self.session,) = database.rows("from sessions where session_id = ?", of_session)
-        agents = database.rows(
-            f"select {_AGENT_COLUMNS} from resolved.subagents where session_id = ? order by ts, 1", of_session
-        )
+        agents = database.rows(sql_text("commands/show/openings"), of_session)
         self._openings = {agent["agent_id"]: _opening(**agent) for agent in agents}
         overwritten = _overwritten(database, self.session_id) if is_full else {}
         client = client_named(self.session["client"])

@@ -15,7 +15,7 @@ from ccetl.store.passages import TITLES, Edit, Passage, passages
 _CONTEXT = 36
 _MOST_STARS = 16
 # What stands beside one secret is often another, as in a `.env` file.
-_MAY_BE_A_SECRET = re.compile(r"(?=[\w+/=-]*\d)(?=[\w+/=-]*[A-Za-z])[\w+/-]{8,}=*")
+_MAY_BE_A_SECRET = re.compile(r"(?=[\w+-]*\d)(?=[\w+-]*[A-Za-z])[\w+-]{8,}|[A-Za-z+]{20,}")
 
 
 @dataclass
