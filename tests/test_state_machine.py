@@ -27,6 +27,7 @@ from hypothesis import Phase, Verbosity, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
+from ccetl.store.folder import WarehouseFolder
 from faults import Killed, dying_at
 from histories import contents
 from model import AGE_LIMIT, MASKABLE, SCRIPTS, Warehouse, lead_of
@@ -256,6 +257,9 @@ class Machine(RuleBasedStateMachine):
             with dying_at(at, drafts=self.root / name / "scratch" if pick % 2 else None):
                 run()
         except Killed:
+            if WarehouseFolder(self.root / name).generation().unmarked_batches()[1]:
+                # The next writer may still commit that batch. This one has nothing else to do.
+                self._run(name, "forget", "--before", "1990-01-01", "--yes")
             restored = self._restored(name)
             possible = [model for model in (self.models[name], after) if not self._differences(model, restored)]
             assert possible, self._differences(after, restored)
