@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.request import url2pathname
 
 from builders import Log, as_capture, jsonl
-from conversations import PIXEL, a_bit_of_everything, a_long_turn, image
+from conversations import DOLLAR, PIXEL, a_bit_of_everything, a_long_turn, image
 from keys import KEY
 
 
@@ -107,3 +107,16 @@ def test_open_writes_a_private_page_that_forget_names(home, monkeypatch):
     assert "Tend the orchard" in path.read_text(encoding="utf-8")
     assert str(path) in home.run("forget", "--session", "s1", code=1).out
     assert "Leave --format out" in home.run("show", "s1", "--open", "--format", "json", code=2).err
+
+
+def test_a_teammate_in_a_session_of_its_own_has_a_lane_with_its_cost(home):
+    lead, mate = Log("lead"), Log("mate", at="2026-06-01T10:00:05")
+    lead.say("Go")
+    lead.call("t", "Agent", prompt="The brief", name="scout", description="Scout the rows")
+    lead.answer("t", "Spawned", toolUseResult={"status": "teammate_spawned", "name": "scout", "team_name": "crew"})
+    mate.say("The brief", teamName="crew", agentName="scout")
+    mate.respond("m", input=0, output=2 * DOLLAR, teamName="crew", agentName="scout")
+    home.store(lead, mate)
+    html = page_of(home, "lead").html
+    for part in ("<title>Scout the rows · $2.00", "$2.00 in sessions of their own", "<code>ccetl show mate</code>"):
+        assert part in html
