@@ -18,7 +18,7 @@ def committed(home):
     helper.respond("looked")
     log.shell("git commit -m 'Add pears'", "[main aaaaaaa] Add pears")
     log.shell("git commit -m 'Add plums'", "[main bbbbbbb] Add plums")
-    log.shell("git commit --amend --no-edit", "[main ccccccc] Add plums")
+    log.shell("git commit -q --amend --no-edit")
     log.shell("git commit -m Fails", "pre-commit hook failed", is_error=True)
     log.shell("git commit -qm Tidy")
     log.shell("git commit -qm Tidy")

@@ -208,3 +208,23 @@ def test_a_sheet_reads_alike_however_a_spreadsheet_saved_it(home, text):
 def test_a_fault_in_a_sheet_is_named(home, text, problem):
     (message,) = sheet_of(home, text).problems
     assert problem in message
+
+
+def test_sync_asks_for_no_price_that_is_not_published_and_names_an_override(home):
+    log = Log()
+    for model in ("o3", "o4-mini-2025-04-16", "gpt-5.5-pro", "codex-auto-review", "gpt-5.3-codex-spark", "local"):
+        log.respond(model, model=model, input=100_000, output=0)
+    home.write(log)
+    home.warehouse.root.mkdir()
+    rows = ["model,input,cache_write_5m,cache_write_1h,cache_read,output", "o3,1,1,1,1,1"]
+    (home.warehouse.root / "prices.csv").write_text("\n".join(rows))
+    said = " ".join("".join(home.run("sync")).split())
+    assert "No price for local, so" in said
+    assert "no published price for codex-auto-review, gpt-5.3-codex-spark, so" in said
+    assert "overrides the list price of o3 (input 1, listed at 2)" in said
+    assert home.column("select cost_usd from usage order by ts") == [0.1, 0.11, 3, None, None, None]
+
+    health = "select count, needs_attention from load_health where topic = 'unpriced_calls'"
+    assert home.rows(health) == [(3, True)]
+    (home.warehouse.root / "prices.csv").write_text("\n".join([*rows, "local,0,0,0,0,0"]))
+    assert home.rows(health) == [(2, False)]
