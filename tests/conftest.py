@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -36,6 +37,10 @@ def pytest_collection_modifyitems(items):
     """The folders with the longest tests go first, so that the workers end together."""
     slow = (TESTS, TESTS / "share", TESTS / "model/resolve")
     items.sort(key=lambda item: item.path.parent not in slow)
+
+
+def _tables_in(query):
+    return re.findall(r"(?:from|join)\s+([\w.(]+)", query) or [""]
 
 
 class Printed(NamedTuple):
@@ -95,7 +100,8 @@ class Home:
 
     def rows(self, query, scope=None):
         """The whole result as tuples, in UTC, with doubles rounded to nine places."""
-        with self.database(scope) as database:
+        reads_only_stored_lines = all(name.startswith("stored.") for name in _tables_in(query))
+        with Database(self.warehouse, scope, "UTC") if reads_only_stored_lines else self.database(scope) as database:
             rows = database.execute(query).fetchall()
         return [tuple(round(value, 9) if isinstance(value, float) else value for value in row) for row in rows]
 

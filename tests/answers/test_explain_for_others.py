@@ -10,7 +10,7 @@ def test_markdown_has_no_key_and_json_no_noise(home):
     log.say(f"Use {KEY}")
     for number in range(7):
         log.respond(f"m{number}", input=1_234_567 + number, output=77)
-    home.sync(log)
+    home.store(log)
     page = home.run("explain", "--format", "markdown").out
     assert (KEY[:20] in page, "secret" in page) == (False, True)
     printed = home.run("explain", "--format", "json").out

@@ -46,7 +46,7 @@ def edited(home):
     rollout.event("patch_apply_end", call_id="p2", changes={"/work/b.txt": {"type": "delete", "content": "beta"}})
     rollout.output("p2", "Success")
     rollout.write(home.projects)
-    home.sync(log, agent, log.resumed_as("s2"))
+    home.store(log, agent, log.resumed_as("s2"))
 
 
 def restored(home, folder, *flags):
@@ -110,7 +110,7 @@ def test_of_two_paths_in_a_patch_that_end_alike_the_right_one_is_written(home):
     rollout.item("custom_tool_call", call_id="p1", name="apply_patch", input=patch)
     rollout.output("p1", "Success")
     rollout.write(home.projects)
-    home.sync()
+    home.store()
     assert restored(home, home.root / "outer", "/work/shop/README.md")[0] == "Outer\n"
     assert restored(home, home.root / "inner", "/work/shop/shop/README.md")[0] == "Inner\n"
 

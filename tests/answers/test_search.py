@@ -25,7 +25,7 @@ def home(home):
     (saved / "picture.png").write_bytes(b"\x89PNG\0 damson")
     fork.call("t2", command="ls")
     fork.answer("t2", "quince.txt")
-    home.sync(log, fork)
+    home.store(log, fork)
     return home
 
 
@@ -88,5 +88,5 @@ def test_hits_of_one_time_come_in_one_order(home):
     log = Log("s4")
     for title in ("Fig c", "Fig a", "Fig d", "Fig b"):
         log.add("custom-title", customTitle=title)
-    home.sync(log)
+    home.store(log)
     assert [hit["snippet"] for hit in search(home, "fig")] == ["Fig a", "Fig b", "Fig c", "Fig d"]

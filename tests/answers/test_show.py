@@ -32,7 +32,7 @@ def logs():
 
 
 def test_show_prints_subagents_under_their_calls(home):
-    home.sync(*logs())  # The command to resume with depends on where the logs are.
+    home.store(*logs())  # The command to resume with depends on where the logs are.
     assert home.run("show", "s1").out.splitlines() == [
         "Session s1 in /work/orchard",
         "Title    Count the ``` <b>trees</b>\\x1b[2J in rows",
@@ -126,7 +126,7 @@ def test_an_agent_with_no_spawning_call_comes_last(home):
     home.start_with(*logs())
     stray = Log("s1-other").subagent("c1")
     stray.respond("m5", "Astray.")
-    home.sync(stray)
+    home.store(stray)
     entries = json.loads(home.run("show", "s1-", "--format", "json").out)
     assert [(entry["depth"], entry["text"]) for entry in entries] == [(0, "Elsewhere"), (1, ""), (1, "Astray.")]
 
@@ -147,7 +147,7 @@ def edited(home):
         agent.answer(f"c{number}", "The axolotl" if number == 40 else "None")
     for number in range(5):
         log.say(f"Question {number}")
-    home.sync(log, agent)
+    home.store(log, agent)
 
 
 def test_in_full_it_has_thinking_results_and_diffs_and_a_plan_is_always_text(edited):

@@ -9,7 +9,7 @@ def test_the_skill_names_every_view_and_its_commands_run(home):
     log = Log()
     log.say("The webhook needs a retry")
     log.call("t1")
-    home.sync(log)
+    home.store(log)
     text = home.run("skill").out
     assert text.startswith("---\nname: ccetl\ndescription: ")
     assert {name for name, view in shipped_views().items() if view.is_public} <= set(re.findall(r"\w+", text))

@@ -23,7 +23,7 @@ def test_a_session_goes_with_its_subagents_side_files_captures_and_leftovers(hom
     agent.say("Secret")
     capture = home.projects / "run.jsonl"
     capture.write_bytes(jsonl(as_capture(secret.records)))
-    home.sync(secret, agent, chat("kept"))
+    home.store(secret, agent, chat("kept"))
     uncommitted = home.warehouse.set_aside / "1/files/00000009-00000009.parquet"
     uncommitted.parent.mkdir(parents=True)
     uncommitted.write_bytes(next(home.warehouse.root.rglob("files/00000001-*")).read_bytes())
@@ -34,14 +34,14 @@ def test_a_session_goes_with_its_subagents_side_files_captures_and_leftovers(hom
     secret.say("More")
     assert home.sync(secret, secret.subagent("a2")).excluded_files == 5
     home.run("rebuild")
-    home.sync()
+    home.store()
     assert names(home) == ["kept.jsonl"]
     assert "nothing of that left" in home.run("forget", "--session", "sec", "--yes").out
 
 
 def test_it_shows_what_will_go_and_what_keeps_copies_and_waits_for_a_yes(home, monkeypatch):
     log = chat("first")
-    home.sync(log, log.resumed_as("fork"), chat("unrelated"))
+    home.store(log, log.resumed_as("fork"), chat("unrelated"))
     home.run("export", "shared")
     printed = home.run("forget", "--session", "first", code=1)
     assert printed.out.splitlines()[1:] == [
@@ -59,7 +59,7 @@ def test_by_project_and_by_date(home):
     spanning = chat("spanning", at="2026-03-01T00:00:00")
     spanning.wait(days=60)
     spanning.say("Still here")
-    home.sync(
+    home.store(
         chat("old", at="2026-03-01T00:00:00"), spanning, chat("blog", cwd="/work/blog"), chat("b2", cwd="/x/blog2")
     )
     home.run("forget", "--before", "2026-04-01", "--yes")
@@ -86,10 +86,10 @@ def test_an_open_shell_makes_it_refuse(home, read_only):
 def test_a_capture_of_two_sessions_goes_whole_and_says_so(home):
     capture = home.projects / "runs.jsonl"
     capture.write_bytes(jsonl(as_capture(chat("one").records + chat("two").records)))
-    home.sync(chat("kept"))
+    home.store(chat("kept"))
     assert "2 sessions" in home.run("forget", "--session", "two", "--yes").out
     capture.rename(home.projects / "renamed.jsonl")
-    home.sync()
+    home.store()
     assert names(home) == ["kept.jsonl"]
 
 
@@ -98,10 +98,10 @@ def test_a_project_takes_the_files_in_its_folder_that_name_no_directory(home):
     (folder / "titles.jsonl").write_bytes(jsonl([{"type": "summary", "summary": "Secret"}]))
     (folder / "expired/tool-results").mkdir(parents=True)
     (folder / "expired/tool-results/out.txt").write_text("Secret")
-    home.sync(chat("kept"))
+    home.store(chat("kept"))
     assert "other filters" in home.run("forget", "--session", "kept", "--project", "diary", "--yes", code=1).err
     home.run("forget", "--project", "diary", "--yes")
-    home.sync()
+    home.store()
     assert names(home) == ["kept.jsonl"]
 
 
@@ -121,7 +121,7 @@ def test_leftovers_give_up_the_rest_and_go_and_one_that_cannot_be_read_is_named(
     backup = WarehouseFolder(home.root / "backup")
     sync(backup, [home.write(chat(name)) for name in ("secret", "only-in-the-backup")])
     shutil.rmtree(home.projects)
-    home.sync(chat("kept"))
+    home.store(chat("kept"))
     shutil.copytree(backup.root / "gen-0001", home.warehouse.root / "gen-0000")
     (home.warehouse.root / "gen-0001/data/events/00000001-00000001 (1).parquet").write_bytes(b"Half downloaded")
     printed = home.run("forget", "--session", "secret", "--yes")
@@ -136,7 +136,7 @@ def test_leftovers_give_up_the_rest_and_go_and_one_that_cannot_be_read_is_named(
 
 
 def test_what_a_backup_had_forgotten_stays_forgotten_in_a_new_warehouse(home):
-    home.sync(chat("secret"))
+    home.store(chat("secret"))
     home.run("forget", "--session", "secret", "--yes")
     backup = home.warehouse.root.rename(home.root / "backup")
     sync(home.warehouse, [home.write(chat("kept"))])
@@ -170,13 +170,13 @@ def test_a_codex_subagent_that_comes_later_stays_out_at_any_depth(home):
     for rollout in (main, child):
         rollout.ask("Go")
         rollout.write(home.projects)
-    home.sync()
+    home.store()
     home.run("forget", "--session", main.id, "--yes")
     shutil.rmtree(home.projects)
     for rollout in (child.subagent(depth=2), late_child, late_child.subagent(depth=2)):
         rollout.ask("Go on")
         rollout.write(home.projects)
-    home.sync(chat("kept"))
+    home.store(chat("kept"))
     assert names(home) == ["kept.jsonl"]
 
 
@@ -187,10 +187,10 @@ def test_a_subagent_that_came_before_its_link_to_a_forgotten_session_is_named(ho
     for rollout in (main, child, grandchild):
         rollout.ask("Go")
     main.write(home.projects)
-    home.sync()
+    home.store()
     home.run("forget", "--session", main.id, "--yes")
     grandchild.write(home.projects)
-    home.sync()
+    home.store()
     child.write(home.projects)
     assert f"`ccetl forget --session {child.id}`" in home.run("sync", code=1).err
     home.run("forget", "--session", child.id, "--yes")
@@ -204,6 +204,6 @@ def test_a_copy_that_codex_imported_is_named(home):
         rollout.event("task_started", turn_id="external-import-turn-1")
         rollout.event("user_message", message=prompt)
         rollout.write(home.projects)
-    home.sync(log)
+    home.store(log)
     printed = home.run("forget", "--session", "s1", "--yes").out
     assert (imported.id in printed, other.id in printed) == (True, False)

@@ -15,16 +15,16 @@ def test_the_side_file_of_an_agent_outside_its_sessions_folder_goes_too(home):
     folder = home.write(log).parent
     (folder / "agent-a1.jsonl").write_bytes(jsonl(agent.records))
     (folder / "agent-a1.meta.json").write_text('{"description": "Private"}')
-    home.sync()
+    home.store()
     home.run("forget", "--session", "going", "--yes")
     assert stored_files(home.warehouse) == []
 
 
 def test_it_gives_up_no_damaged_session_that_was_to_stay(home):
-    home.sync(chat("staying"))
+    home.store(chat("staying"))
     generation = home.warehouse.generation()
     damaged = generation.part("events", generation.live_batches()[-1])
-    home.sync(chat("going"))
+    home.store(chat("going"))
     home.projects.rename(home.root / "away")
     damaged.write_bytes(b"Lost")
     generation.parity(generation.live_batches()[1]).unlink()

@@ -76,12 +76,12 @@ def test_a_damaged_newer_or_absent_warehouse_is_refused(home, laptop):
 
 def test_copies_of_a_warehouse_that_grew_apart_are_not_spliced(home, laptop):
     log = chat()
-    home.sync(log)
+    home.store(log)
     shutil.copytree(home.warehouse.root, laptop.root)
     log.say("A long continuation on the laptop")
     home.run("sync", home.write(log), "--warehouse", laptop.root)
     log.records.pop()
     log.say("Another")
-    home.sync(log)
+    home.store(log)
     assert "grown differently" in home.run("merge", laptop.root, code=1).err
     assert stored_files(home.warehouse) == [("s1.jsonl", 1, jsonl(log.records))]

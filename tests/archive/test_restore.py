@@ -15,7 +15,7 @@ def test_every_byte_comes_back_after_a_rebuild_with_no_source(home):
     (path.with_suffix("") / "tool-results/big.bin").write_bytes(bytes(range(256)))
     os.utime(path, (1, 1))
     original = contents(home.projects)
-    home.sync()
+    home.store()
     shutil.rmtree(home.projects)
     home.run("rebuild")
     began = time.time()
@@ -39,10 +39,10 @@ def test_captures_with_one_name_do_not_collide_and_loose_transcripts_get_the_cli
 
 def test_one_session_and_its_earlier_versions_on_request(home):
     log = chat("abc")
-    home.sync(log, chat("abd"))
+    home.store(log, chat("abd"))
     first = jsonl(log.records)
     log.records.pop(0)
-    home.sync(log)
+    home.store(log)
     assert "abc, abd" in home.run("restore", "back", "--session", "ab", code=2).err
     assert "1 earlier version" in home.run("restore", "back", "--session", "abc").out
     home.run("restore", "back", "--session", "abc", "--all-versions")
@@ -53,7 +53,7 @@ def test_one_session_and_its_earlier_versions_on_request(home):
 
 
 def test_nothing_that_differs_is_overwritten_and_no_link_leads_outside(home):
-    home.sync(chat("s1"), chat("s2"), chat("s3", cwd="/work/linked"))
+    home.store(chat("s1"), chat("s2"), chat("s3", cwd="/work/linked"))
     projects = home.root / "back/projects"
     (projects / "-work-orchard").mkdir(parents=True)
     (projects / "-work-orchard/s1.jsonl").write_text("mine")
@@ -68,7 +68,7 @@ def test_nothing_that_differs_is_overwritten_and_no_link_leads_outside(home):
 
 def test_restoring_into_the_source_stores_nothing_twice(home):
     path = home.write(chat())
-    home.sync()
+    home.store()
     path.unlink()
     home.run("restore", home.projects.parent)
     assert (home.sync().bytes, home.column("select count(*) from files")) == (0, [1])
@@ -83,7 +83,7 @@ def test_lines_and_side_files_larger_than_a_batch_come_back(home, monkeypatch):
     side = home.write(log).with_suffix("") / "tool-results/out.txt"
     side.parent.mkdir(parents=True)
     side.write_text("side " * 500)
-    home.sync()
+    home.store()
     home.run("rebuild")
     home.run("restore", "back")
     assert contents(home.root / "back/projects") == contents(home.projects)

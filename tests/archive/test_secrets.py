@@ -47,7 +47,7 @@ def test_every_kind_is_found_once_after_a_line_break_and_is_never_printed(home):
     for number, (kind, parts) in enumerate(kinds.items()):
         log.answer(f"t{number}", f"Here:\n{in_use(kind, *parts)}\n" * 2)
     log.say("API_TOKEN=your-token-1234, or curl -H 'Authorization: Bearer local-model'")
-    home.sync(log)
+    home.store(log)
     printed = home.run("secrets", "--format", "json")
     assert [row["came_from"] for row in json.loads(printed.out)] == ["tool"] * len(kinds)
     assert [kind for kind, (_, secret) in kinds.items() if secret[-12:-4] in printed.out + printed.err] == []
@@ -67,8 +67,8 @@ def test_a_secret_is_traced_through_side_files_earlier_versions_and_json_in_json
     side = home.write(first).with_suffix("") / "tool-results/out.txt"
     side.parent.mkdir(parents=True)
     side.write_text(others[2])
-    home.sync(second, rewritten)
-    home.sync(chat("s3"))
+    home.store(second, rewritten)
+    home.store(chat("s3"))
     by_hint = {row["hint"]: row for row in found(home)}
     typed = by_hint[f"sk-ant-...{KEY[-4:]}"]
     assert list(typed.values())[1:] == [
@@ -85,7 +85,7 @@ def test_a_forgotten_key_keeps_its_length_and_comes_back_by_no_way(home):
     log = leaky()
     log.add("last-prompt", lastPrompt=f"{KEY[:60]}…")
     path = home.write(log)
-    home.sync(chat("s2"))
+    home.store(chat("s2"))
     backup = WarehouseFolder(shutil.copytree(home.warehouse.root, home.root / "backup"))
     figures = "select count(*), sum(cost_usd), (select sum(byte_offset) from events) from usage"
     before, [secret] = home.rows(figures), found(home)
@@ -97,7 +97,7 @@ def test_a_forgotten_key_keeps_its_length_and_comes_back_by_no_way(home):
     log.say(f"Again: {KEY}")
     sync(backup, [home.write(log), home.write(leaky("elsewhere"))])
     (home.projects / leaky("elsewhere").relative_path).unlink()
-    home.sync()
+    home.store()
     home.run("merge", backup.root)
     assert "Nothing" in home.run("merge", backup.root).out
     shutil.copytree(backup.root / "gen-0001", home.warehouse.set_aside / "1")
@@ -113,24 +113,24 @@ def test_a_forgotten_key_keeps_its_length_and_comes_back_by_no_way(home):
 
 
 def test_a_key_that_is_half_written_when_it_is_loaded_is_masked_all_the_same(home):
-    home.sync(chat())
+    home.store(chat())
     assert "No stored file holds" in forget_text(home, f"\ufeff{KEY}\r\n").out
     whole = home.write(leaky()).read_bytes()
     home.write(leaky(), whole[: whole.index(KEY.encode()) + 50])
-    home.sync()
-    home.sync(leaky())
+    home.store()
+    home.store(leaky())
     assert holders(home.warehouse.root, KEY[13:40]) == []
     assert stored_files(home.warehouse) == [("s1.jsonl", 1, whole.replace(KEY.encode(), STARS.encode()))]
 
 
 def test_a_key_that_is_cut_after_it_was_forgotten_is_masked_and_its_like_is_not(home):
     log = leaky()
-    home.sync(log)
+    home.store(log)
     forget_text(home, KEY)
     lengths, kept = (20, 39, 40, 77, len(KEY) - 1), [KEY[:50] + KEY[:49:-1], KEY[:19]]
     for text in [*(KEY[:length] + end for length in lengths for end in ("", "...", "…", ". Then")), *kept]:
         log.add("last-prompt", lastPrompt=text)
-    home.sync(log)
+    home.store(log)
     ((_, _, data),) = stored_files(home.warehouse)
     prompts = [record["lastPrompt"] for record in map(json.loads, data.splitlines()) if "lastPrompt" in record]
     assert prompts == [*("*" * length + end for length in lengths for end in ("", "...", "…", ". Then")), *kept]
@@ -140,14 +140,14 @@ def test_a_private_key_goes_with_its_lines_numbered_too(home):
     log = Log()
     log.say(PRIVATE_KEY)
     log.answer("t", "\n".join(f"{number:6}→{line}" for number, line in enumerate(PRIVATE_KEY.split("\n")[1:-1])))
-    home.sync(log)
+    home.store(log)
     [secret] = found(home)
     home.run("forget", "--secret", secret["secret_id"], "--yes")
     assert holders(home.warehouse.root, PRIVATE_KEY.split("\n")[5]) == []
 
 
 def test_text_that_the_figures_rest_on_is_refused(home):
-    home.sync(chat())
+    home.store(chat())
     before = stored_files(home.warehouse)
     for text in ("claude-opus", "output_tokens"):
         assert "would change your figures" in forget_text(home, text, code=1).err
@@ -182,7 +182,7 @@ def test_text_for_others_is_masked_before_it_is_cut_or_rewritten(home, monkeypat
     log.say("x" * 85 + f" {KEY} for Initech")
     log.call("t1", command=f"login {KEY}")
     log.answer("t1", f"Bad key {KEY}", is_error=True)
-    home.sync(log)
+    home.store(log)
     out = home.root / "out"
     assert "Masked 1 secret." in home.run("export", out, "--with-text", "--view", "tool_errors").out
     assert "Masked 1 secret." in home.run("dashboard", out / "page.html", "--with-text").out
@@ -198,7 +198,7 @@ def test_text_for_others_is_masked_before_it_is_cut_or_rewritten(home, monkeypat
 def test_a_title_that_another_sessions_log_holds_is_masked(home):
     titled, other = chat("titled"), chat("other")
     other.add("summary", summary=f"Use {KEY}", leafUuid=titled.records[-1]["uuid"])
-    home.sync(titled, other, chat("apart"))
+    home.store(titled, other, chat("apart"))
     printed = home.run("show", "titled", "--format", "markdown")
     assert ("Use \\[secret\\]" in printed.out, "Masked 1 secret." in printed.err) == (True, True)
     assert "No secret was found" in home.run("show", "apart", "--format", "markdown").err

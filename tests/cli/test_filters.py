@@ -54,7 +54,7 @@ def test_every_command_refuses_an_ambiguous_session(home):
     logs = Log("abc1"), Log("abc2")
     for log in logs:
         log.respond(f"m-{log.session}")
-    home.sync(*logs)
+    home.store(*logs)
     commands = ["report usage", "sql from(usage)", "search x", "dashboard d.html", "export out", "restore r", "forget"]
     for command in [["show"], ["subagents"], *([*command.split(), "--session"] for command in commands)]:
         assert "2 session ids: abc1, abc2" in home.run(*command, "ABC", code=2).err, command

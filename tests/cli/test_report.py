@@ -89,7 +89,7 @@ def test_the_overview_fits_one_screen(home):
 def test_the_overview_says_what_it_could_not_price(home):
     log = Log("s3", cwd="/work/new")
     log.respond("m3", model="unheard-of")
-    home.sync(log)
+    home.store(log)
     out = home.run("report").out
     assert "at least $1.00 at list price (1 call with no price)" in out
     assert "Needs attention" in out
@@ -128,7 +128,7 @@ def test_a_table_names_its_null_group_and_its_months_and_other_formats_keep_ever
     log = Log("july", at="2026-07-03T10:00:00")
     log.respond("plain", input=0, output=50_000)
     log.respond("hard", input=0, output=100_000, effort="high")
-    home.sync(log)
+    home.store(log)
     printed = home.run("report", "--by", "month,effort")
     rows = [line.split() for line in printed.out.splitlines() if line.startswith("2026-07")]
     assert [(*row[:2], row[-1]) for row in rows] == [("2026-07", "high", "$2.00"), ("2026-07", "(none)", "$1.00")]

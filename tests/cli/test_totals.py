@@ -21,7 +21,7 @@ def spend(name, at, dollars, cwd="/work/shop", **more):
 
 @built_once
 def spent(home):
-    home.sync(
+    home.store(
         spend("a", "2026-06-30T23:10:00", 0.1),
         spend("b", "2026-06-30T23:20:00", 0.2),
         spend("c", "2026-07-04T09:00:00", 1),
@@ -154,6 +154,6 @@ def test_every_command_that_states_a_cost_says_when_it_is_a_lower_bound(home):
     log.say("Go")
     agent = log.subagent("a1")
     agent.respond("m1", stop=None)
-    home.sync(log, agent)
+    home.store(log, agent)
     for command in (["explain"], ["explain", "s1"], ["advise"], ["show", "s1"], ["subagents"]):
         assert re.search(r"at least <?\$", home.run(*command).out, re.IGNORECASE), command

@@ -41,7 +41,7 @@ def test_a_wrong_type_in_any_position_stops_nothing(home):
     for number, wrong in enumerate(WRONG):
         meta = dict.fromkeys(("agentType", "toolUseId", "spawnDepth", "parentAgentId", "requestShape"), wrong)
         home.write(Log().subagent(f"meta{number}", **meta))
-    home.sync(sound)
+    home.store(sound)
     with Database(home.warehouse, None, "UTC") as database:
         queries = {view: f"select count(*), max(hash(columns(*))) from {view}" for view in VIEWS}
         database.prepare(*queries.values())
@@ -55,6 +55,6 @@ def test_a_number_in_quotes_is_that_number(home):
     log = Log()
     log.respond("m1", input="12", output="340", read="many")
     log.add("result", total_cost_usd="0.25", cost_usd="0.25")
-    home.sync(log)
+    home.store(log)
     assert home.rows("select input_tokens, output_tokens, cache_read_tokens from usage") == [(12, 340, 0)]
     assert home.rows("select cost_usd from runs") == [(0.25,)]

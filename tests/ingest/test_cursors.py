@@ -38,13 +38,13 @@ def test_a_file_that_shrank_or_was_edited_in_place_starts_a_new_version(home):
         log.say(text)
     path = home.write(log)
     size = path.stat().st_size
-    home.sync()
+    home.store()
     os.utime(path, (5, 5))
     assert home.sync().bytes == 0
     path.write_bytes(path.read_bytes().replace(b"middle", b"MIDDLE"))
-    home.sync()
+    home.store()
     log.records.pop()
-    home.sync(log)
+    home.store(log)
     assert home.rows(FILES) == [(1, False, size, 0), (2, False, size, 0), (3, True, len(jsonl(log.records)), 0)]
     assert home.rows("select count(*), (select sum(records) from coverage_types) from messages") == [(3, 2)]
 
@@ -53,7 +53,7 @@ def test_a_moved_session_is_followed_with_its_side_files(home):
     log = chat()
     agent = log.subagent("a1", agentType="Plan")
     agent.say("Plan it")
-    home.sync(log, agent)
+    home.store(log, agent)
     (home.projects / "-work-orchard").rename(home.projects / "-work-cellar")
     assert home.sync().bytes == 0
     assert home.rows("select count(*), bool_and(path like '%/-work-cellar/%') from files") == [(3, True)]
@@ -62,9 +62,9 @@ def test_a_moved_session_is_followed_with_its_side_files(home):
 def test_a_changed_side_file_is_stored_whole_and_the_latest_counts(home):
     agent = chat().subagent("a1", description="First")
     agent.say("Go")
-    home.sync(agent)
+    home.store(agent)
     agent.meta = {"description": "Second"}
-    home.sync(agent)
+    home.store(agent)
     assert home.rows("select description, (select count(*) from files) from subagents") == [("Second", 3)]
 
 
@@ -96,7 +96,7 @@ def test_an_idle_sync_imports_neither_pyarrow_nor_duckdb(home):
 
 
 def test_a_second_sync_waits_its_turn(home):
-    home.sync(chat("s1"))
+    home.store(chat("s1"))
     home.write(chat("s2"))
     with home.warehouse.lock(print):
         second = home.spawn("sync")
@@ -145,7 +145,7 @@ def random_history(home, seed, versions):
 def test_random_file_histories_equal_one_load_of_every_version(home):
     versions = {}
     for _ in zip(*(random_history(home, seed, versions) for seed in range(4)), strict=True):
-        home.sync()
+        home.store()
 
     expected = [(f"{name}.jsonl", number, data) for name in versions for number, data in enumerate(versions[name], 1)]
     assert stored_files(home.warehouse) == sorted(expected)
@@ -163,7 +163,7 @@ def test_a_side_file_that_began_like_a_log_is_stored_whole_in_the_end(home):
     path.parent.mkdir(parents=True)
     for data in (b'{"step":', b'{"step":1}\n'):
         path.write_bytes(data)
-        home.sync()
+        home.store()
     assert ("notes.jsonl", 2, b'{"step":1}\n') in stored_files(home.warehouse)
 
 
@@ -172,6 +172,6 @@ def test_an_equal_side_file_of_another_session_is_no_move(home):
         path = home.write(chat(session)).with_suffix("") / "tool-results/out.txt"
         path.parent.mkdir(parents=True)
         path.write_text("same")
-        home.sync()
+        home.store()
         path.unlink()
     assert home.column("select session_id from files where kind = 'side_file' order by 1") == ["a", "b"]

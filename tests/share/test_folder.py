@@ -15,7 +15,7 @@ class Killed(BaseException):
 
 @built_once
 def two_months(home):
-    home.sync(session("may", at="2026-05-05T10:00:00"), session("june"))
+    home.store(session("may", at="2026-05-05T10:00:00"), session("june"))
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_only_what_changed_is_written_again_and_only_our_files_are_removed(home,
     mine.write_text("mine")
     before = stamps(out)
 
-    home.sync(session("more"))
+    home.store(session("more"))
     home.run("export", out)
     changed = {name for name, stamp in stamps(out).items() if before.get(name) != stamp}
     assert {name.split("/")[1] for name in changed - {"_ccetl_export.json"}} == {"month=2026-06"}
@@ -75,7 +75,7 @@ def test_after_a_crash_the_next_export_leaves_no_text(home, out, step):
 def test_an_export_that_fails_changes_nothing(home, out):
     home.run("export", out, "--since", "2026/6/1")
     before = stamps(out)
-    home.sync(session("more"))
+    home.store(session("more"))
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "bad.sql").write_text("select text::int as number from messages")
 

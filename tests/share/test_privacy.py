@@ -205,7 +205,7 @@ def test_no_path_or_address_in_any_string_reaches_an_export_or_a_page(home):
         rollout.ask(plant, model=plant)
         rollout.answer(plant, 100)
         rollout.write(home.projects)
-    home.sync()
+    home.store()
     assert len(seen) > 500
     assert home.rows(f"select count(distinct model) from usage where model like '%{MARKER}%'") >= [(len(everywhere),)]
 
@@ -225,7 +225,7 @@ def test_a_team_counts_a_change_once_though_each_machine_has_its_own_id_for_the_
     log = session("s1")
     log.call("t1", "Write", file_path="/work/orchard/a.py")
     log.answer("t1", toolUseResult={"type": "create", "filePath": "/work/orchard/a.py", "content": "a\n"})
-    home.sync(log)
+    home.store(log)
     home.run("export", "team/a", "--label", "a")
     home.warehouse.remember(key="that of another machine")
     home.run("export", "team/b", "--label", "b")
@@ -243,7 +243,7 @@ def test_a_header_exports_only_columns_that_its_view_has():
 
 
 def test_a_column_is_left_out_and_named_until_it_is_listed(home, monkeypatch):
-    home.sync(session("s1"))
+    home.store(session("s1"))
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "mine.sql").write_text("select ts, text as model, length(text) as chars from messages")
     out = home.root / "out"
@@ -262,7 +262,7 @@ def test_a_project_is_its_folders_name_and_an_id(home, monkeypatch):
     for log, path in zip(logs, paths, strict=True):
         for record in log.records:
             record["cwd"] = path
-    home.sync(*logs)
+    home.store(*logs)
 
     home.run("export", "plain")
     home.run("export", "full", "--with-text")
@@ -294,7 +294,7 @@ def test_a_model_in_three_parts_leaves_only_under_a_routers_name(home, monkeypat
     log = Log()
     log.respond("m1", model="home/ada/tuned.gguf")
     log.respond("m2", model="openrouter/qwen/qwen3")
-    home.sync(log)
+    home.store(log)
     home.run("export", "out")
     routed, path = sorted(model for (model,) in rows(home.root / "out", "usage", "model"))
     assert (routed, path[:6]) == ("openrouter/qwen/qwen3", "other-")

@@ -17,7 +17,7 @@ PLAIN_TYPES = {"int64", "double", "string", "bool", "date32[day]", "timestamp[us
 def test_every_reader_gets_the_views_totals_from_plain_types(home, monkeypatch):
     monkeypatch.setattr("ccetl.share.export.partitions._BUFFER_BYTES", 10_000)
     write_sample(home.projects.parent, sessions=4)
-    home.sync(session("may", at="2026-05-05T10:00:00"))
+    home.store(session("may", at="2026-05-05T10:00:00"))
     out = home.root / "out"
     home.run("export", out, "--with-text")
 
@@ -43,7 +43,7 @@ def test_months_are_cut_in_utc_whatever_the_time_zone(home, monkeypatch):
     log.respond("may")
     log.respond("june")
     log.respond("never", timestamp=None)
-    home.sync(log)
+    home.store(log)
 
     home.run("export", "out", "--timezone", "Asia/Tokyo", "--view", "monthly_usage")
 
@@ -59,7 +59,7 @@ def test_months_are_cut_in_utc_whatever_the_time_zone(home, monkeypatch):
 
 
 def test_any_type_of_an_own_view_becomes_a_plain_one(home, monkeypatch):
-    home.sync(session("s1"))
+    home.store(session("s1"))
     home.warehouse.own_views.mkdir()
     (home.warehouse.own_views / "it's [odd].sql").write_text("""
         select 1::hugeint as "a ""b", 2::utinyint as c, 1.5 as d, [1, 2] as e, {'k': 'v'} as f, '{}'::json as g,

@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from ccetl.jobs.readiness import made_ready
+
 _TEMPLATES = {}
 
 
@@ -13,6 +15,7 @@ def load_template(build, home, tmp_path_factory):
         shutil.copytree(_TEMPLATES[build], home.warehouse.root)
     else:
         build(home)
+        made_ready(home.warehouse, print)
         _TEMPLATES[build] = shutil.copytree(home.warehouse.root, tmp_path_factory.mktemp("template") / "warehouse")
 
 

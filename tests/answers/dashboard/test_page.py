@@ -61,7 +61,7 @@ def test_a_filter_that_matches_nothing_is_warned_of(home, warehouse):
 
 def test_an_empty_warehouse_gives_a_page_that_can_be_opened(home, monkeypatch):
     home.write(Log())
-    home.sync()
+    home.store()
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
     printed = home.run("dashboard", "new folder/page.html", "--open")

@@ -12,7 +12,7 @@ def test_the_seed_decides_every_byte(tmp_path):
 
 def test_the_first_session_has_what_the_manual_shows(home):
     write_sample(home.projects.parent, sessions=3)
-    home.sync()
+    home.store()
     assert home.rows(
         "select distinct left(session_id, 8), project, delivery from subagents where session_id like '5a3b%' order by 3"
     ) == [

@@ -24,7 +24,7 @@ def june(home):
     undated = Log("undated")
     undated.respond("undated", input=100_000, output=0)
     home.write(undated, jsonl(as_capture(undated.records)))
-    home.sync(long, early)
+    home.store(long, early)
     return home
 
 

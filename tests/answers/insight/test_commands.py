@@ -33,7 +33,7 @@ def test_a_period_is_explained_and_set_against_the_one_before(home):
     log.records[-1]["timestamp"] = log.records[-2]["timestamp"]
     capture.respond("undated")
     home.write(capture, jsonl(as_capture(capture.records)))
-    home.sync(log)
+    home.store(log)
 
     found = json.loads(home.run("explain", "--format", "json").out)
     assert found["period"] == {"since": "2026-06-05", "until": "2026-06-17", "days_with_calls": 7}
@@ -69,7 +69,7 @@ def test_a_period_is_explained_and_set_against_the_one_before(home):
 
 
 def test_advice_and_whether_it_helped(home):
-    home.sync(nine_days())
+    home.store(nine_days())
     assert Warehouse().advise().advice == []
     early = home.run("advise", "--until", "2026-06-03").out
     assert "1. Keep the cache of main threads for an hour: saves $4.20 (replayed)" in early
@@ -87,7 +87,7 @@ def test_advice_and_whether_it_helped(home):
 
 def test_breakdowns_add_up_and_exports_give_the_same_answers(home):
     write_sample(home.projects.parent, sessions=4)
-    home.sync()
+    home.store()
     (total,) = home.column("select sum(cost_usd) from usage")
     views = ("token_kind", "context_size", "effort", "skill", "mcp_server")
     sums = [f"select sum(cost_usd), sum(share) from cost_by_{view}" for view in views]

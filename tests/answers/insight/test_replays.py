@@ -41,7 +41,7 @@ def test_a_lifetime_is_replayed_and_advised_for_each_kind_of_thread(home):
     )
     shared = Log("shared")
     agents = [converse(shared.subagent(f"a{n}"), [60_000], write="write_1h", cached=50_000) for n in range(50)]
-    home.sync(paused, twin, busy, mended, seldom, mixed, *agents)
+    home.store(paused, twin, busy, mended, seldom, mixed, *agents)
 
     costs = "select policy, cost_usd from cache_lifetime_replay"
     # Each of the two is what the other would have been, and its own lifetime gives its real cost.
@@ -67,7 +67,7 @@ def test_a_window_is_replayed_with_the_sizes_of_real_compactions(home):
     endless = converse(brief, range(20_000, 900_000, 4000))
     mended = converse(Log("mended"), range(20_000, 900_000, 4000))
     compact(mended, preTokens=117_500)
-    home.sync(steady, long, endless, mended)
+    home.store(steady, long, endless, mended)
 
     replay = "select compactions, estimated_cost_usd, restart_tokens from compaction_what_if where window_tokens"
     (real,) = home.column("select sum(cost_usd) from usage", only("steady"))
@@ -114,7 +114,7 @@ def test_subagents_are_repriced_as_a_bound(home):
     ]
     models = ("claude-opus-5-6", "us.anthropic.claude-sonnet-5-6-v1", "claude-haiku-5-5")
     agents += [converse(main.subagent(f"own{n}"), [90_000, 150_000], model=it, output=9) for n, it in enumerate(models)]
-    home.sync(*agents)
+    home.store(*agents)
     same = home.rows("select cost_usd, repriced_usd from repriced_subagents where model = logged_model")
     assert len(same) == 3
     assert [cost for cost, _ in same] == [repriced for _, repriced in same]
@@ -140,7 +140,7 @@ def test_what_is_loaded_costs_only_in_the_calls_that_carried_it(home):
     converse(log, [23_000, 24_000], cached=21_000)
     compact(log)
     converse(log, [9000])
-    home.sync(log, log.resumed_as("s2"))
+    home.store(log, log.resumed_as("s2"))
     costs = "select name, sessions, uses, estimated_cost_usd * 1e6 from context_sources where kind != 'tool'"
     # In millionths of a dollar. Each load is written once at 5, and read at 0.2 by the later calls.
     assert home.rows(costs) == [("poems", 1, 0, 10_400), ("SessionStart", 1, None, 1080), ("wiki", 1, 0, 52)]
@@ -164,7 +164,7 @@ def test_only_what_is_never_used_and_can_be_unloaded_is_advised(home):
     log.call("t3", "Read", file_path="/home/me/.claude/skills/opened/SKILL.md")
     log.call("t4", "mcp__db__go")
     log.call("t5", "mcp__plugin_served_api__go")
-    home.sync(*logs, converse(log.subagent("a1", agentType="tester"), [1000]))
+    home.store(*logs, converse(log.subagent("a1", agentType="tester"), [1000]))
     assert home.rows("select how, is_bound from _advice_on_sources order by topic") == [
         ('Edit it, or in settings.json: "claudeMdExcludes": ["/work/orchard/src/CLAUDE.md"]', True),
         ('In settings.json, add to "deny" under "permissions": "Agent(poet)"', False),
@@ -194,7 +194,7 @@ def test_large_results_and_repeated_reads(home):
     use("Read", 400, file_path="/a.py")
     for _ in range(20):
         use("Bash", 16_000)
-    home.sync(log)
+    home.store(log)
     assert home.rows("select path, repeats, estimated_tokens from repeated_reads") == [("/a.py", 1, 100)]
     # Five times 2,000 tokens over the limit, each written once and read by 24, 23 ... 20 calls.
     assert home.rows("select setting, value, saving_usd, is_bound from _advice_on_results") == [
@@ -239,7 +239,7 @@ def test_advice_on_a_model_names_it_exactly_and_sees_one_that_the_call_asked_for
         log.call(f"t{number}", "Agent", prompt="Look", subagent_type="general-purpose", **asked)
         agents.append(log.subagent(f"a{number}", toolUseId=f"t{number}"))
         agents[-1].respond(f"m{number}", input=0, output=100_000 if asked else 200_000)
-    home.sync(log, *agents)
+    home.store(log, *agents)
     assert home.rows("select topic, setting, value, saving_usd, contains(how, value) from advice") == [
         ("subagent_model", "CLAUDE_CODE_SUBAGENT_MODEL", "claude-sonnet-5-6", 10, True),
         ("subagent_calls", "CLAUDE.md", "claude-sonnet-5-6", 5, True),
@@ -250,5 +250,5 @@ def test_a_compaction_by_a_model_with_a_smaller_window_shows_no_setting(home):
     large, small = converse(Log("large"), range(20_000, 900_000, 40_000)), Log("small", at="2026-07-01T10:00:00")
     small.respond("m-small", model="claude-haiku-4-5", input=167_500)
     compact(small, preTokens=167_500)
-    home.sync(large, small)
+    home.store(large, small)
     assert home.column("select distinct is_in_force from compaction_what_if") == [False]

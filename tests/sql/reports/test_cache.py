@@ -26,7 +26,7 @@ def test_hit_rate_and_savings_by_each_grouping(home):
     agent.respond("m2", input=200_000, read=600_000, model=f"{MODEL}-20260101")
     other.respond("m3", input=30, read=10, model="unheard-of")
     other.respond("m4", input=0, model="silent")
-    home.sync(log, agent, other)
+    home.store(log, agent, other)
     priced, unpriced = (2, 0.6, 1.78, 200_000, 600_000, 200_000, 0), (2, 0.25, None, 30, 10, 0, 2)
     assert home.rows("from cache_by_model") == [
         (MODEL, *priced),
@@ -117,7 +117,7 @@ def test_what_other_cache_lifetimes_would_have_cost(home):
         long.wait(minutes=minutes)
         long.respond(f"long{number}", input=0, output=0, read=200_000)
     long.respond("unpriced", model="unheard-of")
-    home.sync(short, long)
+    home.store(short, long)
     assert home.rows("from cache_lifetime_what_if") == [
         ("as_logged", 3.18, 0, 400_000, 500_000, 1, 0),
         ("all_5m", 3.54, 0.36, 200_000, 700_000, 1, 0),
@@ -169,7 +169,7 @@ def test_the_spread_of_first_calls_leaves_out_forks_and_subagents(home):
     fork, agent = logs[0].resumed_as("s4"), logs[0].subagent("a1")
     fork.respond("forked", input=0, read=95_000)
     agent.respond("delegated", write=700)
-    home.sync(*logs, fork, agent)
+    home.store(*logs, fork, agent)
     assert home.rows("select session_id, context_tokens, cache_read_tokens, is_continued from first_calls") == [
         ("s1", 10_000, 0, False),
         ("s2", 20_000, 12_000, False),

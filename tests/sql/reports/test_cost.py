@@ -46,7 +46,7 @@ def spent(home):
     spend(other, 32, timestamp=None)
     stray = other.subagent("a2")
     spend(stray, 1, model="unheard-of")
-    home.sync(log, agent, other, stray)
+    home.store(log, agent, other, stray)
 
 
 def test_every_breakdown_adds_up_to_the_same_total(spent):
@@ -124,7 +124,7 @@ def test_a_block_starts_with_the_first_call_after_the_last_block_and_no_filter_m
     logs = [Log(f"s{hour:02}", at=f"2026-06-01T{hour:02}:40:00") for hour in (1, 5, 6, 10, 12, 18)]
     for place, log in enumerate(logs):
         spend(log, 2**place)
-    home.sync(*logs)
+    home.store(*logs)
     query = "select hour(started_at), hour(ended_at), cost_usd from cost_by_block"
     assert home.rows(query) == [(1, 6, 3), (6, 11, 12), (12, 17, 16), (18, 23, 32)]
     assert home.rows(query, Scope(session="s10")) == [(6, 11, 8)]
@@ -140,7 +140,7 @@ def test_pull_requests_linked_at_one_moment_or_at_no_time_count_each_call_once(h
     undated = Log("s2")
     spend(undated, 8)
     undated.add("pr-link", prNumber=9, prRepository="team/app", timestamp=None)
-    home.sync(log, undated)
+    home.store(log, undated)
     assert home.rows("select pull_request, cost_usd from cost_by_pull_request") == [
         ("team/app#9", 8),
         ("https://git.example/pull/3", 6),

@@ -7,7 +7,7 @@ from ccetl.model.query.scope import Scope
 def test_types_and_keys_are_counted_in_the_current_version_of_a_log(home):
     log = Log()
     log.say("Replaced")
-    home.sync(log)
+    home.store(log)
     lines = [
         b'{"type":"user","sessionId":"s1"}\n',
         b'{"type":"user","sessionId":"s1","sessionName":1,"session_id":"s0"}\n',
@@ -16,7 +16,7 @@ def test_types_and_keys_are_counted_in_the_current_version_of_a_log(home):
         b"not json\n",
     ]
     home.write(log, b"".join(lines))
-    home.sync()
+    home.store()
     user, other_user, system, progress, broken = map(len, lines)
     assert home.rows("from coverage_types") == [
         ("user", 2, 0.4),
@@ -64,7 +64,7 @@ def test_content_shapes_and_speakers(home):
     log.respond("m2")
     agent = log.subagent("a1")
     agent.say("Search")
-    home.sync(log, agent)
+    home.store(log, agent)
     assert home.rows("from coverage_content") == [
         ("assistant", "list", "text", 1, 1, 0.5),
         ("assistant", "list", "thinking", 1, 1, 0.5),
@@ -93,7 +93,7 @@ def test_drift_follows_versions_in_numeric_order(home):
     log.version = "2.1.100"
     log.say("Three", newKey=1, rareKey=1)
     log.add("mode", version=None)
-    home.sync(log)
+    home.store(log)
     latest = [("2.1.100", 3, "added", "type", "mode", 1), ("2.1.100", 3, "dropped", "key", "oldKey", 2)]
     assert home.rows("select * exclude (client) from version_changes") == [
         ("2.1.10", 2, "added", "key", "newKey", 2),
@@ -146,7 +146,7 @@ def test_lines_and_blocks_come_down_to_calls_in_steps_that_add_up(home):
     fork.respond("m2", input=0, output=2000, usage={"iterations": [advice]})
     fork.respond("m3", output=7, model="unheard-of")
     fork.respond("m4", input=0, output=0, model="<synthetic>")
-    home.sync(log, fork)
+    home.store(log, fork)
     assert home.rows("from usage_reconciliation") == [
         (1, "assistant_lines", 7, 14_007, 0.28, 1, None),
         (2, "less_repeats", -1, -1000, -0.02, 0, None),
@@ -168,7 +168,7 @@ def test_a_whole_session_is_compared_with_the_clients_own_figures(home):
         run.add("result", total_cost_usd=0.1 * day)
         for log in (stated, run):
             log.wait(days=1)
-    home.sync(stated, run, silent)
+    home.store(stated, run, silent)
     query = "select * exclude (project, title) from cost_reconciliation"
     assert home.rows(query) == [("s1", 0.2, 0.25, None, -0.05, 0, 0), ("s2", 0.2, None, 0.2, 0, 0, 0)]
     assert home.rows(query, Scope(since=date(2026, 6, 2))) == home.rows(query)

@@ -34,7 +34,7 @@ def test_each_edit_counts_once_for_its_prompt_session_and_pull_request(home):
     log.add("pr-link", prUrl="pr/2")
     capture = [record | {"uuid": f"c{n}"} for n, record in enumerate(as_capture(log.records[1:5]))]
     (home.projects / "capture.jsonl").write_bytes(jsonl(capture))
-    home.sync(log, log.resumed_as("s2"))
+    home.store(log, log.resumed_as("s2"))
 
     assert home.rows("select path, lines_added, lines_removed, prompt from file_changes") == [
         ("/w/n.ipynb", None, None, "Prune"),
@@ -67,7 +67,7 @@ def test_time_worked_leaves_out_idle_hours_and_counts_parallel_agents_once(home)
     log.answer("t2")
     log.wait(minutes=5)
     log.say("Thanks")
-    home.sync(log, agent)
+    home.store(log, agent)
     assert home.column("select active_ms / 1000 from sessions") == [25 * 60 + 7]
 
 

@@ -63,7 +63,7 @@ def test_errors_are_grouped_by_their_telling_line_and_repeats_by_their_call(home
     for _ in range(3):
         use(log, "Edit", "<tool_use_error>No match.\nString: failed</tool_use_error>", fails=True, file_path="a")
     use(other, "Edit", "No match.", fails=True, file_path="a")
-    home.sync(log, other)
+    home.store(log, other)
     assert home.rows("from tool_errors") == [
         ("Edit", "No match.", 4, 2, at(13)),
         ("Bash", "<path>:N: error: no type", 2, 1, at(3)),

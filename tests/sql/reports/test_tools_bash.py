@@ -68,7 +68,7 @@ def scripted(home):
     for log in logs:
         for number, script in enumerate(SCRIPTS[log.session]):
             log.call(f"{log.session}-{number}", command=script)
-    home.sync(*logs)
+    home.store(*logs)
 
 
 @pytest.mark.parametrize("kind", SCRIPTS)
@@ -85,7 +85,7 @@ def test_commands_calls_and_sessions_are_counted_apart_and_copies_once(home):
     fork = log.resumed_as("s2")
     fork.call("t4", command="git log | head")
     fork.call("t5", command="git status")
-    home.sync(log, fork)
+    home.store(log, fork)
     assert home.rows("select program, calls, tool_calls, sessions from bash_programs") == [
         ("git", 4, 3, 2),
         ("head", 1, 1, 1),
@@ -109,7 +109,7 @@ def test_a_failure_and_a_duration_count_for_one_program_at_most(home):
         log.call(f"t{number}", command=script)
         log.wait(seconds=number)
         log.answer(f"t{number}", f"Exit code 1\n{printed}", is_error=True)
-    home.sync(log)
+    home.store(log)
     found = home.rows("select program, errors, unclear_errors, p95_ms from bash_programs")
     assert {program: figures for program, *figures in found} == {
         "pytest": [1, 0, 2000],

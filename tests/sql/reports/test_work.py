@@ -108,7 +108,7 @@ def refusals_and_failures():
 
 @built_once
 def worked(home):
-    home.sync(
+    home.store(
         *parallel_tools_and_a_question(),
         *waits_for_permission(),
         *a_subagent_and_the_advisor(),

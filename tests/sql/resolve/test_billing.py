@@ -22,7 +22,7 @@ def test_a_refusal_is_billed_by_its_category_and_a_tools_searches_to_the_call_th
     log.answer("t1", toolUseResult={"searchCount": 3})
     log.call("t2", "mcp__db__find")
     log.answer("t2", toolUseResult={"searchCount": 9})
-    home.sync(log, log.resumed_as("s2"))
+    home.store(log, log.resumed_as("s2"))
     assert home.rows("""select message_id, is_billed, web_searches, cost_usd from usage
         where input_tokens > 0 order by position""") == [
         ("cyber", False, 0, 0),
@@ -43,7 +43,7 @@ def test_a_factor_scales_the_list_and_a_row_that_prices_nothing_is_named(home):
     log.respond("m1", input=0, output=1_000_000, usage={"server_tool_use": {"web_search_requests": 100}})
     log.respond("m2", input=0, output=1_000_000, model="local-large")
     log.respond("m3", input=0, output=1_000_000, model="local-small")
-    home.sync(log)
+    home.store(log)
     (home.warehouse.root / "config.toml").write_text("price_factor = 0.5")
     home.warehouse.prices.write_text(f"{HEADER}\nlocal-large,0,0,0,0,3\nlocal-smal,0,0,0,0,1\n")
     assert home.rows("select cost_usd, is_list_price from usage where cost_usd > 0 order by ts") == [
@@ -89,7 +89,7 @@ def test_the_passes_around_an_advisor_are_billed_together_and_are_no_one_context
     consult("m2", (120_000, 1000), (121_000, 1000))
     respond("m3", read=122_000, write=5000)
     consult("m4", (0, 128_000), (128_000, 1000))
-    home.sync(log)
+    home.store(log)
     assert home.rows(
         "select context_tokens, rewritten_tokens, cost_usd from usage where call_type = 'response' order by position"
     ) == [(120_000, 0, 0.45), (122_000, 0, 0.0798), (127_000, 0, 0.05535), (129_000, 127_000, 0.52215)]

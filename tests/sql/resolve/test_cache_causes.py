@@ -40,7 +40,7 @@ def test_a_miss_is_put_down_to_what_came_just_before_it_or_to_nothing(home):
         copied.say("Next")
         copied.respond(f"c{number}", write=9000, **moment)
     copied.respond("c5", write=9000, timestamp="2026-06-01T12:01:00Z")
-    home.sync(*logs, small, copied)
+    home.store(*logs, small, copied)
 
     causes = dict(home.rows("select session_id, list(cause order by byte_offset) from cache_misses group by all"))
     expected = {cause: [cause, "unknown"] for cause in EVENTS}

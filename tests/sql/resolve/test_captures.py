@@ -41,7 +41,7 @@ def test_every_form_of_capture_loads_alike(home):
     for name, save in forms.items():
         (home.projects / f"{name}.json").write_bytes(save(old_run(name)[1]))
     (home.projects / "result.json").write_text(json.dumps(result("result", 0.5)))
-    home.sync()
+    home.store()
     assert home.rows("""
         select session_id, project, version, ts, count(*), list(distinct agent_id) filter (where agent_id is not null),
             bool_or(output_is_final), sum(cost_usd)
@@ -55,8 +55,8 @@ def test_every_form_of_capture_loads_alike(home):
 def test_a_run_with_both_capture_and_transcript_counts_once_and_the_transcript_wins(home):
     log, capture = old_run("s1")
     (home.projects / "run.jsonl").write_bytes(jsonl(capture))
-    home.sync()
-    home.sync(log)
+    home.store()
+    home.store(log)
     assert home.rows("select count(*), count(ts), sum(output_tokens), bool_and(output_is_final) from usage") == [
         (3, 3, 30, True)
     ]
@@ -70,7 +70,7 @@ def test_each_result_has_its_own_share_of_the_running_total(home):
     (home.projects / "a-partial-copy.jsonl").write_bytes(jsonl(records[:1]))
     (home.projects / "run.jsonl").write_bytes(jsonl([*records, result("cleared", 0.5)]))
     (home.projects / "resumed.jsonl").write_bytes(jsonl([result("s1", 3.75, **since_last)]))
-    home.sync()
+    home.store()
     assert home.rows("select running_cost_usd, cost_usd, is_error, duration_ms from runs order by 1") == [
         (0.5, 0.5, False, None),
         (1, 1, False, None),
@@ -82,7 +82,7 @@ def test_each_result_has_its_own_share_of_the_running_total(home):
 
 def test_a_result_with_no_total_does_not_restart_the_running_total(home):
     (home.projects / "run.jsonl").write_bytes(jsonl([result("s1", 1), result("s1", None), result("s1", 3)]))
-    home.sync()
+    home.store()
     assert home.rows("select cost_usd from runs order by byte_offset") == [(1,), (None,), (2,)]
 
 

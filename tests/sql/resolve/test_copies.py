@@ -64,7 +64,7 @@ def test_a_copy_in_another_session_counts_for_its_origin(home, copies_first):
     origins[0].wait(days=9)
     origins[0].add("system", subtype="turn_duration")  # It outlives its copy, so only the name tells them apart.
     for logs in (copies, origins) if copies_first else (origins, copies):
-        home.sync(*logs)
+        home.store(*logs)
     assert home.rows(COUNTS) == [
         *[(session, *ONE_MORE_TURN) for session in ("a-named", "a-redated", "a-resumed", "a-sdk", "b-sdk")],
         *[(log.session, *WHOLE) for log in origins],
@@ -81,7 +81,7 @@ def test_a_copy_within_a_session_counts_once(home):
     path = home.write(orphaned)
     path.with_name("orphaned.orphaned-1-ab.jsonl").write_bytes(jsonl(orphaned.records[:4]))
     path.with_name("orphaned.jsonl.superseded-1").write_bytes(jsonl(orphaned.records))
-    home.sync(sidechain, aside, compacted, replayed)
+    home.store(sidechain, aside, compacted, replayed)
     assert home.rows(COUNTS) == [(session, *WHOLE) for session in ("aside", "compacted", "orphaned", "replayed")]
     assert home.rows("select distinct agent_id, result_chars from tool_calls") == [(None, 11)]
     assert home.column("select count(*) from events where session_id = 'orphaned'") == [14]
@@ -93,7 +93,7 @@ def test_a_copy_whose_origin_is_gone_counts_and_so_do_true_repeats(home):
         log.say("Continue")
         log.respond(f"m{number}", "Yes.")
         log.respond(f"m{number}", "Yes.")
-    home.sync(log, sdk_fork(conversation("gone"), "s2"))
+    home.store(log, sdk_fork(conversation("gone"), "s2"))
     assert home.rows(COUNTS) == [("s1", 2, 6, 0, 20), ("s2", *WHOLE)]
 
 
@@ -104,7 +104,7 @@ def test_a_fork_subagents_first_lines_are_no_second_call_or_result(home):
     fork.add("assistant", message=spawn["message"] | {"usage": token_counts(output=2)})
     stand_in = {"type": "tool_result", "tool_use_id": "t1", "content": "Fork started"}
     fork.say([stand_in, text_block("<fork-boilerplate>You are a fork.</fork-boilerplate> Count")])
-    home.sync(fork, main)
+    home.store(fork, main)
     assert home.rows("select agent_id, outcome from tool_calls") == [(None, "no_result")]
     assert home.rows("select agent_id, output_tokens from usage") == [(None, 10)]
 
@@ -150,7 +150,7 @@ def test_a_copy_is_known_by_whichever_sign_is_left(home):
     third.records[0]["timestamp"] = "2026-06-04T10:00:00.000Z"
 
     early = conversation("z-early")
-    home.sync(first, redated, last, middle, third, early, sdk_fork(sdk_fork(early, "gone"), "a-grandchild"))
+    home.store(first, redated, last, middle, third, early, sdk_fork(sdk_fork(early, "gone"), "a-grandchild"))
     assert home.column("select session_id from messages where kind = 'prompt' order by 1") == [
         "z-early",
         "z-first",

@@ -101,7 +101,7 @@ def test_what_takes_two_files_or_two_loads_to_show(home):
     first.cwd, path = "/work/elsewhere", home.projects / first.relative_path
     first.say("Moved")
     path.write_bytes(jsonl(first.records))
-    home.sync()
+    home.store()
     assert home.column("select input_tokens from usage order by 1") == [100, 200]
     assert home.column("select project from sessions") == ["/work/orchard"] * 2
     assert home.column("select text from session_texts") == ["Saved"]

@@ -58,7 +58,7 @@ def test_a_count_that_is_not_final_gets_an_estimate_beside_it(home):
     log.respond("final", "w" * 1000, input=0, output=5)
     log.respond("ample", "w", input=0, output=500, stop=None)
     log.respond("impossible", "w" * 100, input=0, output=-5)
-    home.sync(log, log.resumed_as("s2"))
+    home.store(log, log.resumed_as("s2"))
     columns = "output_tokens, estimated_output_tokens, estimated_cost_usd - cost_usd, has_impossible_count"
     assert home.rows(f"select {columns} from usage order by position") == [
         (1, 15 + 208 + 370 + 445, 0.02074, False),

@@ -154,7 +154,7 @@ def test_the_users_sheet_adds_and_overrides_with_no_reload_and_a_bad_row_is_name
     for number, model in enumerate(("Local-1", "claude-opus-5-5", "claude-opus-5-5", "claude-opus-5")):
         log.respond(f"m{number}", model=model, input=0, output=1_000_000)
         log.wait(days=1)
-    home.sync(log)
+    home.store(log)
     rows = f"{HEADER},since\nlocal-1,0,0,0,0,0\nclaude-opus-5-5-20260101,1,1,1,1,7,2026-06-03\n"
     home.warehouse.prices.write_text(rows)
     assert home.column("select cost_usd from usage order by ts") == [0, 20, 7, 25]

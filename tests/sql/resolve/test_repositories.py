@@ -37,7 +37,7 @@ def load(home):
             log.add("worktree-state", worktreeSession={"originalCwd": fact})
         log.cwd = "/any"
         home.write(log)
-    home.sync()
+    home.store()
 
 
 def sessions(home, view, *flags):
@@ -97,7 +97,7 @@ def test_a_link_elsewhere_moves_no_session_and_a_rename_gets_its_alias(home):
         log.respond(f"m-{log.session}")
         for name in linked:
             log.add("pr-link", prNumber=1, prUrl=f"https://github.com/{name}/pull/1", prRepository=name)
-    home.sync(*logs)
+    home.store(*logs)
     assert home.column("select repository from sessions order by session_id") == [name for *_, name in HISTORY]
 
     lines = re.findall(r'".*" = .*', home.run("report", "--by", "repository").out)

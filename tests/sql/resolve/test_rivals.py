@@ -20,7 +20,7 @@ def test_a_gateways_reused_tool_ids_are_separate_calls_each_with_its_own_result(
         two.answer("call_0", report)
     named = two.subagent("a1", toolUseId="call_0")
     named.say("Pears")
-    home.sync(one, two, named, one.resumed_as("z-copy"))
+    home.store(one, two, named, one.resumed_as("z-copy"))
     assert home.rows("""select tools.session_id, target, outcome, result_chars, input_tokens
         from tool_calls as tools join usage using (call_id) where tool_name = 'Bash' order by tools.ts""") == [
         ("one", "ls", "ok", 1, 1),
@@ -62,7 +62,7 @@ def test_the_full_copy_and_the_original_session_win(home):
     main.respond("m-aside")
     aside.records = [main.records[0] | {"isSidechain": True, "timestamp": "2026-01-01T00:00:00Z"}]
 
-    home.sync(blanked, transcript, original, sent, main, aside)
+    home.store(blanked, transcript, original, sent, main, aside)
     assert home.column("select result_chars from tool_calls") == [11]
     assert home.column("select text from messages where session_id = 'blanked' and kind in ('prompt', 'meta')") == [
         "Prune"
@@ -86,7 +86,7 @@ def test_what_only_one_of_a_calls_lines_says_is_weighed_by_what_that_line_is(hom
     (capture,) = as_capture([Log("run").respond("captured")])
     capture["message"]["stop_reason"] = "end_turn"
     (home.projects / "run.jsonl").write_bytes(jsonl([capture]))
-    home.sync(log, other)
+    home.store(log, other)
     assert home.rows("select message_id, is_fast, web_searches, output_is_final from usage order by 1") == [
         ("captured", False, 0, False),
         ("fixed", False, 0, True),

@@ -14,7 +14,7 @@ def test_a_session_takes_its_best_title_and_needs_no_response(home):
     asked.say("<ide_selection>x</ide_selection>\nWhy  so?")
     bare.add("permission-mode")
     home.write(Log("6-empty"))
-    home.sync(*logs)
+    home.store(*logs)
     assert home.rows("select session_id, title, prompts, calls, cost_usd from sessions order by 1") == [
         ("1-own", "My name", 1, 0, 0),
         ("2-ai", "Its name", 1, 0, 0),
@@ -33,7 +33,7 @@ def test_a_session_is_named_by_its_records_and_stays_in_the_project_where_it_beg
     agent.respond("m2", output=99)
     path = home.write(main)
     path.rename(path.with_name("renamed.jsonl"))
-    home.sync(agent)
+    home.store(agent)
     columns = "session_id, project, epoch(ended_at - started_at), subagents, own_tokens, subagent_tokens, cost_usd"
     assert home.rows(f"select {columns} from sessions") == [("s1", "/work/orchard", 2, 1, 11, 100, 0.002188)]
 

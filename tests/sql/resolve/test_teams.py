@@ -43,7 +43,7 @@ def test_teammates_are_agents_with_their_call_their_report_and_its_fate(home):
     hear(lead, "idler", '{"type":"idle_notification"}')
     recruit(lead, "t5", "ghost")
     hear(lead, "ghost", '{"type":"fruit","count":5}')
-    home.sync(lead, first, second, third)
+    home.store(lead, first, second, third)
     assert home.rows("select agent_id, tool_use_id, agent_type, report, delivery, is_logged from subagents") == [
         ("a1", "t1", "Explore", "Three pears", "delivered", True),
         ("a2", "t2", "Plan", "Four plums", "undelivered", True),
@@ -63,9 +63,9 @@ def test_a_teammate_in_its_own_session_belongs_to_the_lead_that_last_spawned_its
         work(mate, mate.session, f"From {mate.session}", teamName="crew", agentName="scout")
     leads[0].wait(minutes=5)
     hear(leads[0], "scout", "From mate1")
-    home.sync(*mates)
+    home.store(*mates)
     assert home.column("select lead_session_id from sessions") == [None, None]
-    home.sync(*leads)
+    home.store(*leads)
     assert home.rows("select session_id, lead_session_id from sessions where session_id like 'mate%' order by 1") == [
         ("mate1", "lead1"),
         ("mate2", "lead2"),

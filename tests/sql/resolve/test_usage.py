@@ -104,7 +104,7 @@ def test_recorded_side_calls_take_the_model_of_their_own_chain(home):
     path = home.write(main).with_suffix("") / "subagents/model-calls/calls.jsonl.record"
     path.parent.mkdir(parents=True)
     path.write_bytes(jsonl(calls.records))
-    home.sync()
+    home.store()
     assert home.rows("select request_id, message_id, agent_id, call_type, model from usage order by 1") == [
         ("r0", None, None, "compaction", "claude-opus-5"),
         ("r1", None, None, "compaction", "other"),
