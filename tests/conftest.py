@@ -109,14 +109,14 @@ class Home:
         return [value for (value,) in self.rows(query, scope)]
 
     def run(self, *arguments, code=0):
-        """Run the command line in this process."""
+        """Run the command line in this process. It must exit with `code`, unless that is None."""
         self._capsys.readouterr()
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(sys, "argv", ["ccetl", *map(str, arguments)])
             with pytest.raises(SystemExit) as ending:
                 run()
         printed = Printed(*self._capsys.readouterr())
-        assert (ending.value.code or 0) == code, printed
+        assert code in (None, ending.value.code or 0), printed
         return printed
 
     def spawn(self, *arguments, **options):

@@ -1,5 +1,10 @@
-"""The manual's `sh` and `sql` blocks run as they stand, on the sample logs."""
+"""The manual is run on the sample logs.
 
+Its `sh` and `sql` blocks must work as they stand. A command in a `console` block must also print what the page shows
+below it, where `...` stands for anything. A `console` block that shows no output is not run.
+"""
+
+import os
 import re
 import shlex
 import shutil
@@ -23,6 +28,22 @@ def commands_in(page):
             yield from filter(None, (shlex.split(line, comments=True) for line in code.splitlines()))
 
 
+def transcripts_in(page):
+    """Each command of ccetl in the blocks that show some output, with the lines that are shown for it."""
+    for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL):
+        steps = [step.splitlines() for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]]
+        if any(shown for _, *shown in steps):
+            yield from (
+                (shlex.split(line, comments=True)[1:], shown) for line, *shown in steps if line.startswith("ccetl")
+            )
+
+
+def fits(shown, printed):
+    """Spacing does not count, since it depends on the terminal's width."""
+    pattern = ".*".join(map(re.escape, re.split(r" ?\.\.\. ?", " ".join(" ".join(shown).split()))))
+    return re.fullmatch(re.sub(r"(\\-){3,}", "-+", pattern), " ".join(printed.split())) is not None
+
+
 def new_commands_in(page):
     earlier = [command for other in PAGES[: PAGES.index(page)] for command in commands_in(other)]
     return [command for command in commands_in(page) if command not in earlier]
@@ -44,7 +65,7 @@ def home(home, templates, monkeypatch):
     if warehouse.exists():
         shutil.copytree(warehouse, home.warehouse.root)
     else:
-        write_sample(logs, sessions=12)
+        write_sample(logs)
         home.run("sync")
         shutil.copytree(home.warehouse.root, warehouse)
     return home
@@ -55,6 +76,23 @@ def test_a_pages_commands_and_queries_run(home, page):
     for program, *arguments in new_commands_in(page):
         assert program == "ccetl"
         assert home.run(*arguments).out, arguments
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(transcripts_in(page))], ids=lambda page: page.name)
+def test_a_command_prints_what_its_page_shows(home, page):
+    wrong = []
+    for arguments, shown in transcripts_in(page):
+        printed = home.run(*arguments, code=None).out
+        for place, name in ((home.warehouse.root, ".local/share/ccetl"), (os.environ["CLAUDE_CONFIG_DIR"], ".claude")):
+            printed = printed.replace(str(place), f"/home/ada/{name}")
+        if shown and not fits(shown, printed):
+            wrong.append(f"$ ccetl {shlex.join(arguments)}\n{printed}")
+    assert not wrong, "\n".join(["The page differs from what is printed:", *wrong])
+
+
+def test_a_wrong_figure_on_a_page_is_noticed():
+    assert fits(["cost  calls", "----", "$1.50 ..."], "cost calls\n------\n$1.50     7\n")
+    assert not fits(["cost  calls", "...", "$1.60  7"], "cost calls\n------\n$1.50     7\n")
 
 
 def test_links_lead_somewhere():
