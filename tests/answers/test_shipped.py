@@ -72,7 +72,9 @@ def worked_in(clone):
 
     limes = {"limes.py": numbered("lime", 5)}
     now["merged"] = merged.commit("limes", "Add limes (#99)", limes, after=base)
-    clone.commit("main", "Merge pull request #13 from ada/limes", merged.now + 9 * HOUR, limes, merging=now["merged"])
+    title = "Merge pull request #13 from ada/limes"
+    pulled = clone.commit(None, title, merged.now + HOUR, limes, after=base, merging=now["merged"])
+    clone.commit("main", "Merge branch 'main' of origin", merged.now + 9 * HOUR, limes, merging=pulled)
 
     by_hand.write("kiwis.py", numbered("kiwi", 6))
     clone.commit("main", "Somebody's other work", by_hand.now + 30, {"other.py": numbered("other", 6)})
@@ -99,6 +101,14 @@ def worked_in(clone):
 def work(tmp_path_factory):
     clone = Clone(tmp_path_factory.mktemp("work").resolve() / "orchard")
     return clone.folder, *worked_in(clone)
+
+
+@pytest.fixture
+def moved(work):
+    folder = work[0]
+    away = folder.rename(folder.with_name("away"))
+    yield away
+    away.rename(folder)
 
 
 def shipped(home, *flags):
@@ -132,13 +142,11 @@ def test_each_commit_is_followed_to_what_git_has_now(home, work):
     assert (KEY[:30] in page, "secret" in page) == (False, True)
 
 
-def test_a_folder_that_is_gone_gives_what_the_logs_show_until_a_clone_is_named(home, work, request):
-    folder, logs, _ = work
+def test_a_folder_that_is_gone_gives_what_the_logs_show_until_a_clone_is_named(home, work, moved):
+    _, logs, _ = work
     home.start_with(*logs)
-    bare = shutil.copytree(folder / ".git", home.root / "orchard.git")
+    bare = shutil.copytree(moved / ".git", home.root / "orchard.git")
     (bare / "config").write_text("[core]\nbare = true\n")
-    away = folder.rename(folder.with_name("away"))
-    request.addfinalizer(lambda: away.rename(folder))
 
     found = shipped(home)
     assert (found["unchecked_usd"], found["no_commit_usd"]) == (20, 3)
@@ -172,3 +180,13 @@ def test_no_setting_of_a_repository_runs_a_program_and_nothing_is_written(home, 
     before = stamps(home.root), stamps(folder)
     assert shipped(home, "--git", copy)["merged_usd"] == 11
     assert (stamps(home.root), stamps(folder)) == before
+
+
+def test_the_oldest_commit_of_a_shallow_clone_does_not_add_every_file(home, work, moved):
+    _, logs, now = work
+    home.start_with(*logs)
+    copy = shutil.copytree(moved, home.root / "copy")
+    (copy / ".git/shallow").write_text(now["by_hand"] + "\n")
+    found = shipped(home, "--git", copy)
+    assert now["by_hand"] not in [row["sha"] for row in found["commits"]]
+    assert "shallow clone" in found["remarks"][0]

@@ -13,7 +13,7 @@ from ccetl.answers.shipped.fates import STATUSES, Fate, HandCommit, best_of
 from ccetl.answers.shipped.logged import LoggedCommit, query
 from ccetl.answers.shipped.reading import Findings, Progress, read_git
 from ccetl.answers.shipped.survival import lines_of
-from ccetl.base.wording import first_few
+from ccetl.base.wording import counted, first_few
 from ccetl.model.query.database import Database, Opener
 from ccetl.model.query.filters import Filters
 
@@ -79,7 +79,7 @@ def shipped(
         for history in histories
     ]
     remarks = [
-        *_remarks_on_git(sessions, findings),
+        *_remarks_on_git(sessions, rows, findings),
         *aliases,
         *remarks_on(totals, []),
         *calendar.remarks(calendar.asked),
@@ -198,7 +198,7 @@ def _pull_requests(commits: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (-(row["cost_usd"] or 0), row["pull_request"]))
 
 
-def _remarks_on_git(sessions: Sequence[Row], findings: Findings) -> list[str]:
+def _remarks_on_git(sessions: Sequence[Row], commits: Sequence[Row], findings: Findings) -> list[str]:
     remarks = [f"The git repository at {folder} cannot be read: {why}." for folder, why in findings.problems.items()]
     if unread := sorted(
         {it["repository"] or "unknown" for it in sessions if not findings.clones.get(it["repository"])}
@@ -207,6 +207,11 @@ def _remarks_on_git(sessions: Sequence[Row], findings: Findings) -> list[str]:
             f"No git repository was found for {first_few(unread, 3)}, so this is only what the logs show. "
             "Name a clone with --git DIR."
         )
+    clones = [history.clone for histories in findings.clones.values() for history in histories]
+    if shallow := sorted({folder_of(clone) for clone in clones if clone.is_shallow}):
+        remarks.append(f"Older commits cannot be found in a shallow clone: {first_few(shallow, 3)}.")
+    if uncounted := sum(row["status"] == "merged" and row["lines_added"] is None for row in commits):
+        remarks.append(f"No lines are counted for {counted(uncounted, 'merged commit')}, whose files the clone lacks.")
     return remarks
 
 

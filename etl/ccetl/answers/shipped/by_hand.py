@@ -54,8 +54,7 @@ class Candidates:
         return self._hours[hour]
 
     def _paths_in(self, commit: Commit) -> Iterable[str]:
-        # The oldest commit of a shallow clone only seems to add every file.
-        if len(commit.parents) == 1 or not (commit.parents or self._history.clone.is_shallow):
+        if len(commit.parents) < 2:
             with suppress(KeyError):
                 return self._history.changes.files_between(self._history.parent_tree(commit), commit.tree)
         return ()

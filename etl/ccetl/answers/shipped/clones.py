@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 import pygit2
+from pygit2.enums import Option
 
 from ccetl.base.errors import CcetlError
 
@@ -20,6 +21,8 @@ class Clones:
     """Each repository is opened once, however many of its folders and worktrees are asked for."""
 
     def __init__(self) -> None:
+        # Older versions of git mark a partial clone with this, and libgit2 refuses a mark that it was not told of.
+        pygit2.option(Option.SET_EXTENSIONS, ["partialclone"], 1)
         self.problems: dict[str, str] = {}  # Why a repository could not be opened, by its path.
         self._opened: dict[str, pygit2.Repository] = {}
         self._by_folder: dict[str, pygit2.Repository | None] = {}

@@ -32,7 +32,7 @@ class Fate(NamedTuple):
     @property
     def merged_by(self) -> Commit | None:
         landing = self.history.landings.get(self.commit.id)
-        return landing.commit if landing else None
+        return landing.named_by if landing else None
 
 
 class HandCommit(NamedTuple):

@@ -17,7 +17,9 @@ from ccetl.formats.git.commands import LONGEST_SUBJECT
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _NO_BRANCHES = ("refs/stash", "refs/notes/", "refs/replace/", "refs/original/")
 # How GitHub, Bitbucket, Azure and GitLab name a pull request in the commit that merges it.
-_IN_SUBJECT = re.compile(r"^Merge pull request #(\d{1,9})\b|\((?:pull request )?[#!](\d{1,9})\)$|^Merged PR (\d{1,9}):")
+_IN_SUBJECT = re.compile(
+    r"^[Mm]erge (?:pull request|PR) #(\d{1,9})\b|\((?:pull request )?[#!](\d{1,9})\)$|^Merged PR (\d{1,9}):"
+)
 _IN_MESSAGE = re.compile(r"^See merge request \S*!(\d{1,9})$", re.MULTILINE)
 _NUMBER_AT_END = re.compile(r" \([#!]\d+\)$")
 _BULLET = re.compile(r"^[\s*-]*")
@@ -31,6 +33,7 @@ class Commit(NamedTuple):
     subject: str
     authored_at: int  # In Unix seconds. A rebase and a cherry-pick keep this.
     committed_at: int
+    is_by_forge: bool  # GitHub made it, as it does when it squashes a pull request.
 
     @property
     def title(self) -> str:
@@ -48,6 +51,7 @@ class Landing(NamedTuple):
 
     line: list[Commit]  # That line, oldest first.
     place: int
+    named_by: Commit  # The innermost commit on the way there that names a pull request, or else that one.
 
     @property
     def commit(self) -> Commit:
@@ -60,8 +64,8 @@ class History:
         self.commits = self._read_commits(since)  # Those that a branch or a tag holds.
         self.default_branch, tips = self._default_branch()
         # The local default branch and the remote one can each have commits that the other lacks.
-        self.lines = [line for tip in tips if (line := self._first_parents(tip))]
         self.landings: dict[Oid, Landing] = {}
+        self.lines = [list(self._first_parents(tip))[::-1] for tip in tips]
         for line in self.lines:
             self._add_landings(line)
         self._by_time = sorted(self.commits.values(), key=lambda commit: (commit.authored_at, commit.committed_at))
@@ -101,7 +105,10 @@ class History:
         return found
 
     def parent_tree(self, commit: Commit) -> Oid | None:
+        """It raises KeyError for the oldest commit of a shallow clone, which only seems to have no parent."""
         if not commit.parents:
+            if self.clone.is_shallow:
+                raise KeyError(commit.id)
             return None
         parent = self.commits.get(commit.parents[0])
         return parent.tree if parent else self.clone[commit.parents[0]].peel(pygit2.Tree).id
@@ -141,23 +148,29 @@ class History:
             return self.clone.references[reference].peel(pygit2.Commit).id
         return None
 
-    def _first_parents(self, tip: Oid) -> list[Commit]:
-        line, commit = [], self.commits.get(tip)
-        while commit:
-            line.append(commit)
-            commit = self.commits.get(commit.parents[0]) if commit.parents else None
-        return line[::-1]
-
     def _add_landings(self, line: list[Commit]) -> None:
-        for place, merge in enumerate(line):
-            waiting = [merge.id]
+        """Oldest first, also within each merged branch, so that a commit belongs to the first merge that took it."""
+        for place, arrival in enumerate(line):
+            waiting = [] if arrival.id in self.landings else [(arrival, arrival)]
             while waiting:
-                if (commit := self.commits.get(waiting.pop())) and commit.id not in self.landings:
-                    self.landings[commit.id] = Landing(line, place)
-                    waiting += commit.parents
+                commit, named_by = waiting.pop()
+                # On a branch, a number at the end of a subject is an issue's, unless a forge wrote it.
+                if commit.pull_request and (len(commit.parents) > 1 or commit.is_by_forge):
+                    named_by = commit
+                self.landings[commit.id] = Landing(line, place, named_by)
+                for tip in commit.parents[1:]:
+                    waiting += ((merged, named_by) for merged in self._first_parents(tip))
+
+    def _first_parents(self, tip: Oid) -> Iterator[Commit]:
+        """Newest first, back to a commit that has landed already."""
+        commit = self.commits.get(tip)
+        while commit and commit.id not in self.landings:
+            yield commit
+            commit = self.commits.get(commit.parents[0]) if commit.parents else None
 
 
 def _as_commit(found: pygit2.Commit) -> Commit:
     message = found.raw_message.decode(errors="replace").strip()
     subject = " ".join(line.strip() for line in re.split(r"\n\s*\n", message, maxsplit=1)[0].splitlines())
-    return Commit(found.id, found.tree_id, found.parent_ids, message, subject, found.author.time, found.commit_time)
+    times, is_by_forge = (found.author.time, found.commit_time), found.committer.raw_email == b"noreply@github.com"
+    return Commit(found.id, found.tree_id, found.parent_ids, message, subject, *times, is_by_forge)

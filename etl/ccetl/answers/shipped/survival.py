@@ -28,7 +28,7 @@ def lines_of(history: History, commit: Commit) -> tuple[int | None, int | None]:
 
 def _blob_today(history: History, commit: Commit, landing: Landing, path: str) -> Oid | None:
     """A file that is gone is followed through the commits that moved it."""
-    changes, (line, first), last_seen = history.changes, landing, commit.tree
+    changes, line, first, last_seen = history.changes, landing.line, landing.place, commit.tree
     while not (blob := changes.blob_at(line[-1].tree, path)):
         if changes.blob_at(line[first].tree, path):
             gone = bisect_left(line, True, first, key=lambda later: not changes.blob_at(later.tree, path))

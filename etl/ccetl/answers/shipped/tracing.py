@@ -77,7 +77,9 @@ def squash_of(history: History, subject: str | None, at: float, content: Content
         return next(iter(closing), None)
     path = max(content, key=lambda path: len(content[path]))
     changers = islice(_merged_changes_to(history, path, at), _MOST_CHANGES_TRIED)
-    return next((commit for commit in changers if holds(history, commit, content)), None)
+    with suppress(KeyError):
+        return next((commit for commit in changers if holds(history, commit, content)), None)
+    return None
 
 
 def content_of_edits(history: History, edits: Sequence[Edit], folder: str | None) -> Content:
@@ -136,7 +138,7 @@ def _merged_changes_to(history: History, path: str, at: float) -> Iterator[Commi
         stretches = [(first, last - 1)] if first < last else []
         while stretches:
             first, last = stretches.pop()
-            before = history.parent_tree(line[first])
+            before = history.parent_tree(line[first]) if line[first].parents else None
             if (before and history.changes.blob_at(before, path)) == history.changes.blob_at(line[last].tree, path):
                 continue
             middle = (first + last) // 2
