@@ -53,7 +53,8 @@ def edited():
     log.say("Go")
     for path, patched in (("/curly.txt", "say \u201ctwo\u201d"), ("/other.txt", "something else")):
         log.call(path, "Edit", file_path=path)
-        patch = [{"newStart": 1, "lines": [f"-{CURLY[:-1]}", f"+{patched}"]}]
+        # A hunk is found even where its line number is off.
+        patch = [{"newStart": 3, "lines": [f"-{CURLY[:-1]}", f"+{patched}"]}]
         facts = {"originalFile": CURLY, "oldString": '"one"', "newString": '"two"', "structuredPatch": patch}
         log.answer(path, toolUseResult={"filePath": path} | facts)
     log.call("sed", command="sed -i s/a/b/ *.py; false")

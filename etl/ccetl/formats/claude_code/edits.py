@@ -7,6 +7,7 @@ the result is checked against the patch.
 
 from ccetl.formats.fields import Record, as_records, as_texts, as_whole
 
+_FURTHEST_OFFSET = 50
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -44,11 +45,25 @@ def _as_patched(before: str, after: str, hunks: list[Record]) -> str | None:
         if not start:  # Without line numbers there is nothing to check against.
             return after
         growth += sum(line.startswith("+") - line.startswith("-") for line in patch)
-        for index, patched in enumerate((line[1:] for line in patch if line.startswith((" ", "+"))), start - 1):
-            if index >= len(lines) or (line := _with_quotes_of(patched, lines[index])) is None:
-                return None
-            lines[index] = line
+        patched = [line[1:] for line in patch if line.startswith((" ", "+"))]
+        # As the program `patch` does, it looks for the lines nearby if they are not where the hunk says.
+        nearby = range(max(start - _FURTHEST_OFFSET, 0), start + _FURTHEST_OFFSET)
+        fits = ((first, _fitted(patched, lines, first)) for first in (start - 1, *nearby))
+        first, fitted = next((fit for fit in fits if fit[1] is not None), (0, None))
+        if fitted is None:
+            return None
+        lines[first : first + len(fitted)] = fitted
     return "\n".join(lines) if line_count(after) == line_count(before) + growth else None
+
+
+def _fitted(patched: list[str], lines: list[str], first: int) -> list[str] | None:
+    """The replayed lines from `first` on, as a hunk shows them. None if they are other lines."""
+    fitted = []
+    for index, patched_line in enumerate(patched, first):
+        if index >= len(lines) or (line := _with_quotes_of(patched_line, lines[index])) is None:
+            return None
+        fitted.append(line)
+    return fitted
 
 
 def _with_quotes_of(patched: str, line: str) -> str | None:
