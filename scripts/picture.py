@@ -1,7 +1,11 @@
-"""Draws docs/explain.svg, which is what `ccetl explain` prints for the sample logs. `make docs` runs it."""
+"""Makes the README's pictures from the sample logs. `make docs` runs it.
+
+docs/explain.svg is what `ccetl explain` prints. docs/session.png is the top of a session's page, and needs Chromium.
+"""
 
 import io
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,16 +16,14 @@ from rich.text import Text
 
 from sample_logs import sample_environment
 
-PICTURE = Path(__file__).parents[1] / "docs/explain.svg"
+DOCS = Path(__file__).parents[1] / "docs"
 WIDTH = 100
+SESSION = "5a3b"  # It has subagents, a compaction and cache misses.
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
-def explanation() -> str:
-    with TemporaryDirectory() as folder:
-        environment = sample_environment(Path(folder)) | {"COLUMNS": str(WIDTH)}
-        ccetl = [sys.executable, "-m", "ccetl"]
-        subprocess.run([*ccetl, "sync", "--source", "demo"], env=environment, check=True, stdout=subprocess.DEVNULL)
-        return subprocess.check_output([*ccetl, "explain"], env=environment, encoding="utf-8")
+def ccetl(environment: dict[str, str], *arguments: str) -> str:
+    return subprocess.check_output([sys.executable, "-m", "ccetl", *arguments], env=environment, encoding="utf-8")
 
 
 def as_svg(printed: str) -> str:
@@ -31,5 +33,25 @@ def as_svg(printed: str) -> str:
     return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)  # These would fetch a font from the web.
 
 
+def take_screenshot(chromium: str, page: Path, environment: dict[str, str]) -> None:
+    # The sandbox does not start as root, and the page is our own.
+    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--hide-scrollbars"]
+    picture = ["--window-size=1000,900", f"--screenshot={DOCS / 'session.png'}"]
+    subprocess.run([chromium, *flags, *picture, page.as_uri()], env=environment, check=True, capture_output=True)
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder:
+        environment = sample_environment(Path(folder)) | {"COLUMNS": str(WIDTH)}
+        ccetl(environment, "sync", "--source", "demo")
+        (DOCS / "explain.svg").write_text(as_svg(ccetl(environment, "explain")), encoding="utf-8", newline="\n")
+        if CHROMIUM is None:
+            print("Chromium is not installed, so docs/session.png stays as it is.", file=sys.stderr)
+            return
+        page = Path(folder) / "session.html"
+        page.write_text(ccetl(environment, "show", SESSION, "--format", "html"), encoding="utf-8")
+        take_screenshot(CHROMIUM, page, environment)
+
+
 if __name__ == "__main__":
-    PICTURE.write_text(as_svg(explanation()), encoding="utf-8", newline="\n")
+    main()
