@@ -8,6 +8,7 @@ import os
 import re
 import shlex
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -95,11 +96,23 @@ def test_a_wrong_figure_on_a_page_is_noticed():
     assert not fits(["cost  calls", "...", "$1.60  7"], "cost calls\n------\n$1.50     7\n")
 
 
-def test_links_lead_somewhere():
+@cache
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_in(target))
+
+
+def test_links_lead_to_a_file_and_a_heading_that_exist():
     pages = [*PAGES, ROOT / "CHANGELOG.md"]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)]+)", page.read_text("utf-8"))]
     assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    assert [(page.name, link) for page, link in links if not leads_somewhere(page, link)] == []
 
 
 def test_every_command_has_an_example_and_every_flag_is_in_the_manual():
