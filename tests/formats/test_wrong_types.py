@@ -1,5 +1,4 @@
 from builders import Log, jsonl
-from ccetl.model.query.database import Database
 from every_record import every_log
 
 WRONG = [None, True, -1, 2**40 - 1, 1e300, "", "\0'", "1e300", [], [None, {}], {"type": []}]
@@ -42,12 +41,12 @@ def test_a_wrong_type_in_any_position_stops_nothing(home):
         meta = dict.fromkeys(("agentType", "toolUseId", "spawnDepth", "parentAgentId", "requestShape"), wrong)
         home.write(Log().subagent(f"meta{number}", **meta))
     home.store(sound)
-    with Database(home.warehouse, None, "UTC") as database:
+    with home.database() as database:
         queries = {view: f"select count(*), max(hash(columns(*))) from {view}" for view in VIEWS}
         database.prepare(*queries.values())
         counts = {view: database.execute(query).fetchone()[0] for view, query in queries.items()}
     assert counts["events"] == lines
-    assert all(counts.values())
+    assert [view for view, count in counts.items() if not count] == []
     assert home.rows("select output_tokens, cost_usd from usage where session_id = 'sound'") == [(10, 0.000204)]
 
 
