@@ -31,7 +31,7 @@ def export(home, label, *logs, prices=None):
 
 def as_by_the_last_release(folder):
     record = json.loads((folder / RECORD).read_text())
-    manifest, newer = record["manifest"], {"region", "stored_at", "is_model_in_call", "model_ms"}
+    manifest, newer = record["manifest"], {"region", "stored_at", "is_model_in_call", "model_ms", "commit_id"}
     manifest["columns"] = {table: [c for c in names if c not in newer] for table, names in manifest["columns"].items()}
     for part in manifest["parts"]:
         path = folder / part["path"]
@@ -79,6 +79,7 @@ def test_the_readers_prices_and_aliases_apply_to_all(home):
     home.run("dashboard", "page.html", "--from", "team")
     page = json.loads(re.search('id="answers">(.*?)</script>', (home.root / "page.html").read_text("utf-8"))[1])
     assert (page["lacks"]["time"][-17:], page["left_out"][0][:20]) == (" left out of ada.", "cy has not finished ")
+    assert "usage.commit_id" in page["lacks"]["outcomes"]
     home.warehouse.prices.write_text(SHEET.format("housse", 1))
     assert "Did you mean house?" in " ".join(ask(home, "report", "daily_usage")[1].split())
     home.warehouse.prices.write_text(SHEET.format("house", "x"))

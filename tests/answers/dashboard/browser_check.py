@@ -296,7 +296,7 @@ def test_a_year_suits_the_width(reader, width, scheme, grain):
     reader.press("spending", "Day")
     assert reader.page.locator(BARS).first.bounding_box()["width"] >= 3
     charts = reader.page.locator("section:has(.plot, .bar, .week)").evaluate_all("all => all.map(card => card.id)")
-    assert len(charts) == 17
+    assert len(charts) == 18
     assert all(reader.figures(card) for card in charts)
     assert reader.page.evaluate("document.documentElement.scrollWidth") == width
     assert reader.page.locator(".line").evaluate_all("all => all.every(line => line.scrollWidth <= line.clientWidth)")

@@ -9,7 +9,7 @@ from ccetl.model.query.engine import duckdb_errors
 
 _QUERIES = SQL / "commands/dashboard"
 # These would sum over the nulls of an older export, where the view that they stand for is refused.
-_ALSO_NEEDS = {"time": ["from time_by_activity"]}
+_ALSO_NEEDS = {"time": ["from time_by_activity"], "outcomes": ["from cost_by_outcome"]}
 
 
 class Table(NamedTuple):
