@@ -132,7 +132,7 @@ def test_a_table_names_its_null_group_and_its_months_and_other_formats_keep_ever
     printed = home.run("report", "--by", "month,effort")
     rows = [line.split() for line in printed.out.splitlines() if line.startswith("2026-07")]
     assert [(*row[:2], row[-1]) for row in rows] == [("2026-07", "high", "$2.00"), ("2026-07", "(none)", "$1.00")]
-    assert ("lower_bound" in printed.out, "--columns all" in printed.err) == (False, True)
+    assert ("lower_bound" in printed.out, "--columns all" in printed.out) == (False, True)
     assert "lower_bound" in home.run("report", "--by", "month,effort", "--columns", "ALL").out
     assert "end_turn" in home.run("report", "usage", "--sort", "stop_reason").out
     csv = home.run("report", "--by", "month,effort", "--format", "csv").out.splitlines()

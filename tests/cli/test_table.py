@@ -116,6 +116,7 @@ def test_only_the_main_columns_are_shown_and_the_least_important_give_way(capsys
     names, rows = ["id", "day", "tokens", "calls", "cost_usd"], [[1, date(2026, 6, 1), 10**15, 7, 2.5]]
     print_table(names, rows, [None, None, "number", "number", "dollars"], main=["day", "cost_usd", "calls", "tokens"])
     assert capsys.readouterr() == (
-        "day         calls  cost_usd\n----------  -----  --------\n2026-06-01      7     $2.50\n",
-        "--columns all adds 2 columns.\n",
+        "day         calls  cost_usd\n----------  -----  --------\n2026-06-01      7     $2.50\n"
+        "\nTo see 2 more columns, add --columns all.\n",
+        "",
     )

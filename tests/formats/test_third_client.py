@@ -64,7 +64,7 @@ def test_a_third_clients_calls_count_under_its_own_name(home, quill):
     assert [(row["client"], row["calls"], row["cache_write_tokens"]) for row in by_client] == [("quill", 2, 18000)]
     assert home.rows("from cache_misses") == []
     assert "Cache misses are not known for the 2 calls of Quill." in home.run("explain").out
-    assert "settings: 2 calls of Quill." in " ".join(home.run("advise").out.split())
+    assert "settings: 2 calls ($0.05) of Quill." in " ".join(home.run("advise").out.split())
 
 
 def test_no_view_or_counting_rule_names_a_client():

@@ -206,7 +206,7 @@ def test_each_command_that_answers_loads_and_the_archives_do_not(home):
     loading.remove("restore")  # With --file alone.
     assert (
         " ".join(sorted(loading))
-        == "advise budget dashboard explain export report search secrets shell show sql subagents"
+        == "advise budget dashboard explain export report search secrets shell shipped show sql subagents"
     )
 
 

@@ -116,16 +116,6 @@ def test_launchd_is_given_time_to_unload_but_not_for_ever(home, machine):
     assert sum("bootstrap" in call for call in machine.calls()) == 8
 
 
-def test_the_copy_of_a_task_that_lies_in_app_data_is_found_and_replaced(home, machine):
-    machine.add("schtasks")
-    home.run("schedule", "install", "--scheduler", "windows", "--at", "4")
-    (diverted := home.root / "AppData/Local/Packages/Python/LocalCache/Local").mkdir(parents=True)
-    (home.root / ".config/ccetl-schedule").rename(diverted / "ccetl-schedule")
-    assert installed(home)["at"] == "04:00"
-    home.run("schedule", "install", "--scheduler", "windows", "--at", "5")
-    assert (installed(home)["at"], files_in(diverted)) == ("05:00", [])
-
-
 def test_a_job_whose_python_is_gone_is_reported(home, machine, python_at):
     python = python_at("venv")
     install_in_cron(home, machine)

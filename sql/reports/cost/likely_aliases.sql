@@ -3,6 +3,7 @@
 -- After a rename or a transfer, one folder has had two names that share their owner or their last part. A clone in
 -- which no session linked a pull request goes by its path, which then ends with the name of a known repository.
 --
+-- main: repository, other, reason, alias
 -- grain: repository, other
 -- column repository: The name to keep: the newer one, or the one that is no path.
 -- column other: The name or the folder that likely is the same repository.

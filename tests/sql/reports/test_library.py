@@ -101,7 +101,7 @@ def filled(home):
     clone = Log("s9", cwd="/laptop/orchard")
     clone.respond("m9")
     clone.add("pr-link", prNumber=2, prUrl="https://git.example/ada/orchard/pull/2", prRepository="ada/orchard")
-    home.store(log, fork, clone, wasteful_session(), *delegating_session())
+    home.sync(log, fork, clone, wasteful_session(), *delegating_session())
 
 
 @pytest.fixture

@@ -108,7 +108,8 @@ def print_table(
     if constant:
         say("\n" + hanging("In every row: ", ", ".join(f"{c.name}={c.first or 'null'}" for c in constant), width))
     if hidden:
-        note(f"--columns all adds {counted(hidden, 'column')}." + " --format json or csv cuts no text." * is_cut)
+        more = f"To see {counted(hidden, 'more column')}, add --columns all."
+        say(f"\n{more} --format csv cuts no text." if is_cut else f"\n{more}")
     elif is_cut:
         note("Long text is cut (…). --format json, csv or markdown has it whole.")
 
