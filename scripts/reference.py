@@ -1,43 +1,62 @@
-"""Writes docs/reference/views.md from the headers of the SQL files, and their lineage. `make docs` runs it."""
+"""Writes the reference of views from the headers of the SQL files, and their lineage. `make docs` runs it."""
 
 import re
 from pathlib import Path
 
 import lineage
+from ccetl.cli.commands.views import _FIRST as MAIN_VIEWS
 from ccetl.model.query.library import View, shipped_views
 from ccetl.share.export.tables import TABLES
 
-PAGE = Path(__file__).parents[1] / "docs/reference/views.md"
-FIRST_SUBJECTS = ("entities", "cost", "cache", "tools", "coverage")
+FOLDER = Path(__file__).parents[1] / "docs/reference"
+FIRST_SUBJECTS = ("entities", "cost", "cache", "tools")
+GENERATED = "<!-- `make docs` generates this page from the headers in sql/. Edit those. -->"
 INTRODUCTION = """\
-# Views
-
-<!-- `make docs` generates this page from the headers in sql/. Edit those. -->
-
 Each view answers one question. Print one with `ccetl report NAME`, query it with `ccetl sql` or `ccetl shell`, and
-see its SQL with `ccetl views NAME`. The [cookbook](../cookbook.md) has queries that combine them.
+see its SQL with `ccetl views NAME`. The [cookbook](../cookbook.md) has queries that combine them. The main views come
+first on this page. The views that describe the logs themselves are in [Coverage views](coverage.md).
 
-Names carry their unit: `_tokens`, `_ms`, `_usd`. Shares and rates run from 0 to 1. Dollars are at [list prices, or
-your own](prices.md), whatever plan paid for the calls. Days and hours are cut in the connection's time zone.
+A column's name ends in its unit: `_tokens`, `_ms` or `_usd`. Shares and rates run from 0 to 1. Dollars are at [list
+prices, or your own](prices.md), whatever plan paid for the calls. Days and hours are those of the connection's time
+zone."""
+EXPORTS = """\
+An [export](../privacy.md#what-leaves-the-machine) without text holds a view's numbers, times and flags. Of its
+strings, it holds only those that are listed under the view. `--view` adds any view to an export. Every export holds
+these:"""
+COVERAGE = """\
+These views describe the logs themselves: which kinds of record they hold, how that changes between versions of a
+client, and whether ccetl understood and counted everything. Start with `ccetl report load_health`. The views about
+your work and its cost are in [Views](views.md)."""
 
-An [export](../privacy.md#what-leaves-the-machine) without text holds a view's numbers, times and flags, and of its
-strings only those that are listed under it. Any view can be added with `--view`, and every export holds these:"""
 
-
-def page() -> str:
+def pages() -> dict[Path, str]:
+    public = {name: view for name, view in sorted(shipped_views().items()) if view.is_public}
+    main = [public[name] for names in MAIN_VIEWS.values() for name in names.split()]
     subjects: dict[str, list[View]] = {subject: [] for subject in FIRST_SUBJECTS}
-    for view in sorted(shipped_views().values(), key=lambda view: view.name):
-        if view.is_public:
+    for view in public.values():
+        if view not in main or _is_coverage(view):
             subjects.setdefault(view.subject, []).append(view)
-    parts = [INTRODUCTION, ", ".join(f"[`{name}`](#{name})" for name in sorted(TABLES)) + "."]
-    for subject, views in subjects.items():
-        questions = {f"[`{view.name}`](#{view.name})": view.question for view in views}
-        parts += [
-            "## Entities" if subject == "entities" else f"## {subject.capitalize()} views",
-            _table("View", "Question", questions),
-        ]
-        parts += map(_section, views)
-    return "\n\n".join(parts) + "\n"
+    coverage = subjects.pop("coverage")
+    views = ["# Views", GENERATED, INTRODUCTION, "## Main views", _index(main)]
+    views += [_section(view) for view in main if not _is_coverage(view)]
+    for subject, members in subjects.items():
+        title = "## More tables" if subject == "entities" else f"## More views: {subject}"
+        views += [title, _index(members), *map(_section, members)]
+    views += ["## What an export holds", EXPORTS, ", ".join(_link(public[name]) for name in sorted(TABLES)) + "."]
+    others = ["# Coverage views", GENERATED, COVERAGE, "## The views", _index(coverage), *map(_section, coverage)]
+    return {FOLDER / "views.md": "\n\n".join(views) + "\n", FOLDER / "coverage.md": "\n\n".join(others) + "\n"}
+
+
+def _is_coverage(view: View) -> bool:
+    return view.subject == "coverage"
+
+
+def _link(view: View) -> str:
+    return f"[`{view.name}`]({'coverage.md' if _is_coverage(view) else ''}#{view.name})"
+
+
+def _index(views: list[View]) -> str:
+    return _table("View", "Question", {_link(view): view.question for view in views})
 
 
 def _section(view: View) -> str:
@@ -65,5 +84,6 @@ def _as_text(text: str) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8", newline="\n")
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
     lineage.write()

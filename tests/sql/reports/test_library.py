@@ -1,5 +1,6 @@
 """What must hold for every shipped view."""
 
+import re
 from datetime import date
 
 import duckdb
@@ -179,6 +180,11 @@ def test_no_two_files_have_one_name():
     assert len(list(library.glob("resolve/*/[!.]*.sql"))) == len(resolve_steps())
 
 
-def test_the_reference_page_is_current():
-    is_current = reference.PAGE.read_text(encoding="utf-8") == reference.page()
-    assert is_current, "docs/reference/views.md is stale. Run `make docs`."
+def test_the_reference_pages_are_current():
+    stale = [path.name for path, text in reference.pages().items() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "Run `make docs`."
+
+
+def test_the_reference_describes_each_public_view_once():
+    described = re.findall(r"^### (.*)", "".join(reference.pages().values()), re.MULTILINE)
+    assert sorted(described) == sorted(PUBLIC)
