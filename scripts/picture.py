@@ -1,6 +1,7 @@
-"""Makes the README's pictures from the sample logs. `make docs` runs it.
+"""Makes the manual's pictures from the sample logs. `make docs` runs it.
 
-docs/explain.svg is what `ccetl explain` prints. docs/session.png is the top of a session's page, and needs Chromium.
+docs/explain.svg is what `ccetl explain` prints. docs/session.png and docs/dashboard.png show the tops of those pages,
+and need Chromium.
 """
 
 import io
@@ -33,10 +34,10 @@ def as_svg(printed: str) -> str:
     return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)  # These would fetch a font from the web.
 
 
-def take_screenshot(chromium: str, page: Path, environment: dict[str, str]) -> None:
+def take_screenshot(chromium: str, page: Path, size: str, environment: dict[str, str]) -> None:
     # The sandbox does not start as root, and the page is our own.
     flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--hide-scrollbars"]
-    picture = ["--window-size=1000,900", f"--screenshot={DOCS / 'session.png'}"]
+    picture = [f"--window-size={size}", "--virtual-time-budget=10000", f"--screenshot={DOCS / page.stem}.png"]
     subprocess.run([chromium, *flags, *picture, page.as_uri()], env=environment, check=True, capture_output=True)
 
 
@@ -46,11 +47,13 @@ def main() -> None:
         ccetl(environment, "sync", "--source", "demo")
         (DOCS / "explain.svg").write_text(as_svg(ccetl(environment, "explain")), encoding="utf-8", newline="\n")
         if CHROMIUM is None:
-            print("Chromium is not installed, so docs/session.png stays as it is.", file=sys.stderr)
+            print("Chromium is not installed, so the screenshots stay as they are.", file=sys.stderr)
             return
-        page = Path(folder) / "session.html"
-        page.write_text(ccetl(environment, "show", SESSION, "--format", "html"), encoding="utf-8")
-        take_screenshot(CHROMIUM, page, environment)
+        session, dashboard = Path(folder) / "session.html", Path(folder) / "dashboard.html"
+        session.write_text(ccetl(environment, "show", SESSION, "--format", "html"), encoding="utf-8")
+        take_screenshot(CHROMIUM, session, "1000,900", environment)
+        ccetl(environment, "dashboard", str(dashboard))
+        take_screenshot(CHROMIUM, dashboard, "1280,1500", environment)
 
 
 if __name__ == "__main__":
