@@ -3,11 +3,14 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from ccetl.base.host.paths import native, real_path, was_deleted
 from ccetl.formats.registry import CLIENTS, owner_of, shares_in
+
+_NAME = attrgetter("name")
 
 
 class Found(NamedTuple):
@@ -102,9 +105,8 @@ def _walk(root: str, seen_root: str, skip: str, listing: Listing) -> Iterable[tu
 def _entries(folder: str, listing: Listing) -> dict[str, os.DirEntry[str]]:
     try:
         with os.scandir(native(folder)) as scan:
-            entries = {entry.name: entry for entry in scan}
+            # macOS leaves a `._` twin beside each file on foreign disks.
+            return {entry.name: entry for entry in sorted(scan, key=_NAME) if entry.name[:2] != "._"}
     except OSError as error:
         listing.unreadable |= unless_deleted(folder, error)
         return {}
-    # macOS leaves a `._` twin beside each file on foreign disks.
-    return {name: entries[name] for name in sorted(entries) if not name.startswith("._")}

@@ -5,6 +5,7 @@ is in no record of syncs, so it neither fills that nor hides a nightly job that 
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ccetl.base.errors import CcetlError, Warn, message_of
 from ccetl.base.host.paths import real_path
@@ -12,12 +13,14 @@ from ccetl.base.wording import behind, first_few
 from ccetl.formats.registry import explain_no_logs
 from ccetl.jobs.loading import Load, OnProgress, damaged_records, kept_out_remark
 from ccetl.jobs.sources import LOST_FACTS, home_of, is_at_home, own_sources, sources_in_force, watch_usual_places
-from ccetl.jobs.writing import Writer, writing
 from ccetl.store.default_place import default_root
 from ccetl.store.facts import read_facts
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.locking import BUSY, BusyError
 from ccetl.store.sync_log import read_sync_log
+
+if TYPE_CHECKING:
+    from ccetl.jobs.writing import Writer
 
 _ELSEWHERE = "{} is a copy, has been moved, or was last synced elsewhere, so only `ccetl sync` loads into it"
 _NEVER_SYNCED = "Questions load nothing into {} until `ccetl sync` has been run on it"
@@ -69,6 +72,8 @@ def _load_new(warehouse: WarehouseFolder, warn: Warn, on_progress: OnProgress) -
     # A sync has said what is worth saying of these places, and will say it again.
     load = Load(warehouse, places, warn=lambda message: None, are_named=False, is_for_a_question=True)
     if not load.is_idle(warehouse.generation()):
+        from ccetl.jobs.writing import writing
+
         with writing(warehouse, warn, waits=False) as writer:
             _store(writer, load, warn, on_progress)
     if remark := kept_out_remark(load.summary):
@@ -80,6 +85,8 @@ def _load_new(warehouse: WarehouseFolder, warn: Warn, on_progress: OnProgress) -
 
 
 def _start(warehouse: WarehouseFolder, warn: Warn, tell: Callable[[str], None], on_progress: OnProgress) -> None:
+    from ccetl.jobs.writing import writing
+
     places = sources_in_force([], warehouse)
     load = Load(warehouse, places, warn, are_named=False, is_for_a_question=True)
     if not (found := load.places_with_files()):
@@ -100,7 +107,7 @@ def _start(warehouse: WarehouseFolder, warn: Warn, tell: Callable[[str], None], 
     warehouse.note("asked")
 
 
-def _store(writer: Writer, load: Load, warn: Warn, on_progress: OnProgress) -> None:
+def _store(writer: "Writer", load: Load, warn: Warn, on_progress: OnProgress) -> None:
     writer.tidy()
     if load.is_idle(generation := writer.generation):  # Another command loaded it all while this one waited.
         return

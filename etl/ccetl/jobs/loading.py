@@ -1,9 +1,14 @@
-"""Lists some sources and stores what is new in them. A sync and a question both begin with this."""
+"""Lists some sources and stores what is new in them. A sync and a question both begin with this.
 
+Most of them find nothing new, so the code that plans and parses is imported only where it is used.
+"""
+
+import marshal
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from xxhash import xxh3_128_hexdigest
 
@@ -12,10 +17,7 @@ from ccetl.base.host.paths import real_path
 from ccetl.base.wording import counted, first_few
 from ccetl.formats.registry import explain_no_logs
 from ccetl.ingest.discover import Listing, list_files
-from ccetl.ingest.load.exclusion import excluded_files
-from ccetl.ingest.load.plan import Plan, Planner
 from ccetl.ingest.load.tally import Tally
-from ccetl.ingest.load.workers import run_tasks
 from ccetl.jobs.sources import label_of
 from ccetl.store.cursor import Cursor
 from ccetl.store.folder import WarehouseFolder
@@ -23,7 +25,11 @@ from ccetl.store.generation import Generation
 from ccetl.store.hints import Skipped
 from ccetl.store.location import limit_readings
 
+if TYPE_CHECKING:
+    from ccetl.ingest.load.plan import Plan
+
 OnProgress = Callable[[int, int], None]  # Bytes done, and bytes in all.
+_BY_VALUE = 2  # The last version of marshal's format in which equal values always give equal bytes.
 
 
 @dataclass
@@ -91,11 +97,16 @@ class Load:
         return True
 
     def new_files(self, generation: Generation) -> int:
+        from ccetl.ingest.load.plan import Planner
+
         planner = Planner(list(generation.cursors().values()), "", self._exclude, generation.forgotten)
         return sum(not task.cursor.source for task in planner.plan(self._listing.files.values()).tasks)
 
     def run(self, generation: Generation, on_progress: OnProgress, jobs: int | None = None) -> None:
         """Under the lock."""
+        from ccetl.ingest.load.exclusion import excluded_files
+        from ccetl.ingest.load.plan import Planner
+
         if self._listed_after != _head_of(generation):  # An older listing would make a file seem to have shrunk.
             self._list()
         # The listing and the cursors are gone by the time that resolving needs the memory.
@@ -150,7 +161,7 @@ class Load:
             return list(generation.cursors_for({path: file.mtime_ns for path, file in listing.files.items()}).values())
         return list(generation.cursors().values())
 
-    def _label(self, plan: Plan, listing: Listing, cursors: list[Cursor], generation: Generation) -> None:
+    def _label(self, plan: "Plan", listing: Listing, cursors: list[Cursor], generation: Generation) -> None:
         places, sources = self._warehouse.facts().places, listing.paths_by_source
         new = {task.cursor.path for task in plan.tasks if not task.cursor.source}
         by_path = dict.fromkeys(new, self._warehouse.default_label())
@@ -166,8 +177,10 @@ class Load:
                 cursor = task.cursor._replace(source=by_path[task.cursor.path], stored_at=now)
                 plan.tasks[number] = task._replace(cursor=cursor)
 
-    def _store(self, plan: Plan, generation: Generation, jobs: int | None, on_progress: OnProgress) -> bool:
+    def _store(self, plan: "Plan", generation: Generation, jobs: int | None, on_progress: OnProgress) -> bool:
         """Returns whether every file was as the plan had seen it."""
+        from ccetl.ingest.load.workers import run_tasks
+
         total, is_stale = sum(task.new_bytes for task in plan.tasks), False
         if plan.tasks:
             on_progress(0, total)
@@ -180,7 +193,7 @@ class Load:
             on_progress(self._tally.bytes, total)
         return not is_stale
 
-    def _check_sources(self, listing: Listing, plan: Plan, cursors: list[Cursor]) -> bool:
+    def _check_sources(self, listing: Listing, plan: "Plan", cursors: list[Cursor]) -> bool:
         """Finding nothing is an error, unless the place has given logs before. Returns whether all have some."""
         facts = self._warehouse.facts()
         known = set(facts.sources)
@@ -232,5 +245,5 @@ def _head_of(generation: Generation) -> str:
 def _digest_of(listing: Listing, exclude: tuple[str, ...]) -> str:
     """A place with no file does not count, so that a sync and a question agree."""
     places = sorted(str(place) for place, paths in listing.paths_by_source.items() if paths)
-    files = sorted(map(tuple, listing.files.values()))  # Plain tuples print several times faster.
-    return xxh3_128_hexdigest(ascii((places, files, listing.unreadable, listing.guesses, exclude)).encode())
+    files = sorted(map(tuple, listing.files.values()))
+    return xxh3_128_hexdigest(marshal.dumps((places, files, listing.unreadable, listing.guesses, exclude), _BY_VALUE))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ccetl.base.errors import NO_ROOM, Warn, message_of
 from ccetl.base.wording import behind
-from ccetl.jobs.writing import resolve_backlog, writing
 from ccetl.model.query.versions import cache_in
 from ccetl.model.resolve.freshness import backlog_of
 from ccetl.store.cache import Cache
@@ -29,6 +28,8 @@ def made_ready(warehouse: WarehouseFolder, warn: Warn, *, only_spending: bool = 
     backlog = backlog_of(generation, cache) if _is_readable(warehouse) else None
     if backlog is not None and not backlog and not warehouse.half_forgotten():
         return warehouse, cache
+    from ccetl.jobs.writing import writing
+
     can_answer = backlog is not None and backlog.base is not None
     try:
         with writing(warehouse, warn, waits=not can_answer) as writer:
@@ -63,6 +64,7 @@ def _is_readable(warehouse: WarehouseFolder) -> bool:
 def _made_elsewhere(warehouse: WarehouseFolder, warn: Warn, *, only_spending: bool) -> tuple[WarehouseFolder, Cache]:
     """In a temporary folder: the cache, and also a new generation if the present one cannot be read as it is."""
     from ccetl.archive.generations import NextGeneration
+    from ccetl.jobs.writing import resolve_backlog
 
     generation = warehouse.generation()
     temporary = WarehouseFolder(_temporary_folder(generation.root, tuple(generation.marked_batches())))

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -184,6 +183,8 @@ class WarehouseFolder:
 
     def default_label(self) -> str:
         """The host name when the warehouse was first used, since a laptop's changes with its network."""
+        import socket
+
         label = self.facts().default_label or socket.gethostname().partition(".")[0]
         self.remember(default_label=label)
         return label
