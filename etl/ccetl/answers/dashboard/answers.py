@@ -10,7 +10,7 @@ from ccetl.answers.dashboard import comparison
 from ccetl.answers.dashboard.commands import Commands
 from ccetl.answers.dashboard.names import Names
 from ccetl.answers.dashboard.periods import periods_of
-from ccetl.answers.dashboard.workbench import Workbench
+from ccetl.answers.dashboard.queries import Queries
 
 Rows = dict[str, list[tuple[Any, ...]]]  # By query.
 
@@ -29,19 +29,19 @@ class Repository:
 
 
 class Answers:
-    def __init__(self, workbench: Workbench, commands: Commands, names: Names, today: date) -> None:
+    def __init__(self, queries: Queries, commands: Commands, names: Names, today: date) -> None:
         self._names = names
-        self._workbench, self._commands, self._today = workbench, commands, today
+        self._queries, self._commands, self._today = queries, commands, today
         self.columns: dict[str, list[str]] = {}
         self._make_choices()
-        workbench.keep("_peaks")
-        for name in workbench.queries_in("by_choice"):
+        queries.keep("_peaks")
+        for name in queries.names_in("by_choice"):
             for row in self._asked(name, keys=2):
                 self.repositories[row[0]].periods[row[1]][name].append(row[2:])
-        for name in workbench.queries_in("by_repository"):
+        for name in queries.names_in("by_repository"):
             for row in self._asked(name, keys=1):
                 self.repositories[row[0]].answers[name].append(row[1:])
-        self.whole: Rows = {name: self._asked(name) for name in workbench.queries_in("whole", "team", "text")}
+        self.whole: Rows = {name: self._asked(name) for name in queries.names_in("whole", "team", "text")}
 
     def total(self, column: str) -> Any:
         """Of all time and all repositories. None if there is no prompt or call."""
@@ -56,7 +56,7 @@ class Answers:
 
     def add_changes(self, drivers: comparison.Drivers) -> None:
         """With no start, the whole page has no period before it, and the first period that has one stands in."""
-        comparisons = comparison.Comparisons(self._workbench.rows("drivers"), drivers, self._commands)
+        comparisons = comparison.Comparisons(self._queries.rows("drivers"), drivers, self._commands)
         whole = self.periods[:1] if self._commands.scope.since else self.periods
         self.columns["change"] = comparison.COLUMNS
         for name, repository in zip(self._repository_names, self.repositories, strict=True):
@@ -68,7 +68,7 @@ class Answers:
         choices = [rows for repository in self.repositories for rows in repository.periods.values()]
         lists = [rows[name] for rows in choices for name in _OF_SESSIONS if name in rows]
         ids = {row[0] for rows in lists for row in rows} - {None}
-        titles = dict(self._workbench.ask("titles", {"ids": list(ids)}).rows) if with_titles and ids else {}
+        titles = dict(self._queries.ask("titles", {"ids": list(ids)}).rows) if with_titles and ids else {}
         pseudonymised = {key for key in ids if key.startswith("other-")}
         described = {key: (titles.get(key), self._commands.opening(key)) for key in ids - pseudonymised}
         for rows in lists:
@@ -77,14 +77,14 @@ class Answers:
             self.columns[name] += ["title", "command"]
 
     def _make_choices(self) -> None:
-        bench = self._workbench
-        bench.keep("_activity")
-        days = [day for (day,) in bench.ask("days").rows]
+        queries = self._queries
+        queries.keep("_activity")
+        days = [day for (day,) in queries.ask("days").rows]
         self.periods = periods_of(days, self._today, *self._commands.filtered_days())
-        bench.keep("_periods", {end: [getattr(period, end) for period in self.periods] for end in ("since", "until")})
-        bench.keep("_places")
-        bench.define_macros()
-        ((names, self.repository_count),) = bench.ask("repositories").rows
+        queries.keep("_periods", {end: [getattr(period, end) for period in self.periods] for end in ("since", "until")})
+        queries.keep("_places")
+        queries.define_macros()
+        ((names, self.repository_count),) = queries.ask("repositories").rows
         self._repository_names = [None, *names]
         self.repositories = [
             Repository(self._names.place("repository", name), self._commands.repository_flags(name))
@@ -93,6 +93,6 @@ class Answers:
 
     def _asked(self, name: str, keys: int = 0) -> list[tuple[Any, ...]]:
         """The first `keys` columns say where a row is filed."""
-        table = self._workbench.ask(name)
+        table = self._queries.ask(name)
         self.columns[name] = table.columns[keys:]
         return self._names.of_rows(table.columns, table.rows)

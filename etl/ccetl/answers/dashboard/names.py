@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from ccetl.answers.dashboard.workbench import query_text
+from ccetl.answers.dashboard.queries import query_text
 from ccetl.model.pseudonyms.expressions import Pseudonyms
 from ccetl.model.query.database import Database
 from ccetl.model.query.engine import duckdb_errors

@@ -11,7 +11,7 @@ from typing import Any
 from ccetl.answers.dashboard.answers import Answers
 from ccetl.answers.dashboard.commands import Commands
 from ccetl.answers.dashboard.names import Names, Row
-from ccetl.answers.dashboard.workbench import Workbench, query_text
+from ccetl.answers.dashboard.queries import Queries, query_text
 from ccetl.answers.insight.advice import advice_in
 from ccetl.archive.secrets.hiding import hide_secrets
 from ccetl.base.errors import NotExportedError
@@ -36,20 +36,20 @@ def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bo
         timezone = database.timezone
         today = datetime.now(zone_named(timezone)).date()
         masked, names = hide_secrets(database) if with_text else 0, Names(database, with_text=with_text)
-        commands, workbench = (
+        commands, queries = (
             Commands(database, names, filters.get("timezone")),
-            Workbench(database, with_text=with_text),
+            Queries(database, with_text=with_text),
         )
         unadvised: list[str] = []
-        calls = workbench.ask("calls").rows[0][0]
+        calls = queries.ask("calls").rows[0][0]
         advice = None
         if 0 < calls <= MOST_ADVISED_CALLS:
             database.keep("usage", without=["message_id", "request_id"], for_cursors=True)
             # Much of the time that advice takes is planning, which uses one core.
             advice = pool.submit(_advice, database, unadvised)
-        answers = Answers(workbench, commands, names, today)
+        answers = Answers(queries, commands, names, today)
         answers.describe_sessions(with_titles=with_text and with_titles)
-        if "drivers" not in workbench.lacks:
+        if "drivers" not in queries.lacks:
             answers.add_changes(partial(_drivers, opened, filters))
         answers.add_advice(*(advice.result() if advice else ([], [])))
         clients = database.rows("from clients")
@@ -66,7 +66,7 @@ def survey(opened: Opener, filters: Filters, *, with_text: bool, with_titles: bo
         "flags": commands.constant_flags(),
         "periods": [asdict(period) | {"flags": commands.period_flags(period)} for period in answers.periods],
         "is_from_exports": database.exports is not None,
-        "lacks": {name: _without_folder(why, database) for name, why in workbench.lacks.items()},
+        "lacks": {name: _without_folder(why, database) for name, why in queries.lacks.items()},
         "left_out": [_without_folder(remark, database) for remark in database.left_out],
         "unadvised": unadvised,
         "is_too_large_for_advice": calls > MOST_ADVISED_CALLS,

@@ -17,8 +17,8 @@ class Table(NamedTuple):
     rows: list[tuple[Any, ...]]
 
 
-class Workbench:
-    """It has a connection of its own, so the database is free for another thread once the workbench is made."""
+class Queries:
+    """It has a connection of its own, so the database is free for another thread once this is made."""
 
     def __init__(self, database: Database, *, with_text: bool) -> None:
         folders = ["working", "by_choice", "by_repository", "whole"]
@@ -34,7 +34,7 @@ class Workbench:
                 self.lacks[name] = str(error)
         self._connection = database.connection.cursor()
 
-    def queries_in(self, *folders: str) -> list[str]:
+    def names_in(self, *folders: str) -> list[str]:
         return [name for name, folder in self._folders.items() if folder in folders and name not in self.lacks]
 
     def keep(self, name: str, parameters: object = None) -> None:
