@@ -8,12 +8,12 @@ from zipfile import ZipFile
 
 SLUG = "ccetl"
 _TEXT, _WHOLE, _TIME = "VARCHAR", "BIGINT", "TIMESTAMP"
-_SHARED = {"ts": _TIME, "source": _TEXT, "project": _TEXT, "session_id": _TEXT}
+_SHARED = {"ts": _TIME, "source": _TEXT, "repository": _TEXT, "session_id": _TEXT}
 COLUMNS = {
     "usage": _SHARED | {"canonical_model": _TEXT, "output_tokens": _WHOLE, "cost_usd": "DOUBLE"},
     "tool_calls": _SHARED | {"tool_name": _TEXT, "outcome": _TEXT},
 }
-_LABELS = {"source": "Source", "project": "Project", "canonical_model": "Model", "tool_name": "Tool"}
+_LABELS = {"source": "Source", "repository": "Repository", "canonical_model": "Model", "tool_name": "Tool"}
 _METRICS = {
     "usage": {
         "Cost": ("sum(cost_usd)", "$,.2f"),
@@ -52,7 +52,7 @@ _ROWS = [
     (17, [_total("Cost"), _total("Model calls"), _total("Output tokens"), _total("Calls with no price")]),
     (40, [("Cost by day (UTC)", "usage", _DAILY)]),
     (27, [_table("Cost by source", "source"), _table("Cost by model", "canonical_model")]),
-    (50, [_table("Cost by project", "project"), _table("Tools", "tool_name", "tool_calls")]),
+    (50, [_table("Cost by repository", "repository"), _table("Tools", "tool_name", "tool_calls")]),
 ]
 
 
@@ -118,7 +118,7 @@ def _dashboard() -> dict[str, Any]:
         boxes.append(_box(row, [box["id"] for box in boxes[first:]], background="BACKGROUND_TRANSPARENT"))
     filters = [_filter("Period", "filter_time", {})] + [
         _filter(_LABELS[name], "filter_select", {"datasetUuid": _uuid("datasets/usage"), "column": {"name": name}})
-        for name in ("source", "project")
+        for name in ("source", "repository")
     ]
     return {
         "dashboard_title": "The team's coding agents",

@@ -16,6 +16,20 @@ from ccetl.share.team.once import once_sql
 
 HERE = Path(__file__).resolve().parent
 USER = "admin"
+# An export's `repository` is only a label. Where several repositories share one, the key tells their rows apart.
+_NAMES = """
+    select
+        repository_id,
+        case
+            when count(*) over (partition by min(repository)) = 1 then min(repository)
+            else concat(min(repository), ' (', min(source), ' ', left(repository_id, 6), ')')
+        end as repository_name
+    from usage_copies
+    group by repository_id
+"""
+_EXPRESSIONS = {"ts": "timezone('UTC', ts)", "repository": "coalesce(repository_name, repository, project)"}
+# The exports of early releases lack these.
+_NO_ROWS = "select null::varchar as repository, null::varchar as repository_id where false"
 
 
 def write_sample_exports(folder: Path) -> Path:
@@ -37,9 +51,11 @@ def write_database(database: Path, exports: Path) -> None:
     with duckdb.connect(database) as connection:
         for table, columns in COLUMNS.items():
             files = path_literal(exports, f"/**/{table}/month=*/*.parquet")
-            connection.execute(f"create view {table}_copies as from read_parquet({files}, union_by_name = true)")
-            chosen = ", ".join("timezone('UTC', ts) as ts" if name == "ts" else name for name in columns)
-            connection.execute(f"create view {table} as select {chosen} from ({once_sql(table)})")
+            copies = f"from read_parquet({files}, union_by_name = true) union all by name {_NO_ROWS}"
+            connection.execute(f"create view {table}_copies as {copies}")
+            chosen = ", ".join(f"{_EXPRESSIONS.get(name, name)} as {name}" for name in columns)
+            rows = f"({once_sql(table)}) left join ({_NAMES}) using (repository_id)"
+            connection.execute(f"create view {table} as select {chosen} from {rows}")
 
 
 def environment(state: Path) -> dict[str, str]:

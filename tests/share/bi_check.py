@@ -56,6 +56,7 @@ def test_superset_shows_the_totals_of_ccetl_report(home, address):
     home.run("sync", "bi/sample/logs")
     (totals,) = report("usage_summary")
     by_source = report("cost_by_source", "--from", "bi/sample/team")
+    by_repository = report("cost_by_repository", "--from", "bi/sample/team")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1280, "height": 1330})
@@ -70,7 +71,8 @@ def test_superset_shows_the_totals_of_ccetl_report(home, address):
         expect(chart("Model calls")).to_contain_text(f"{totals['calls']:,}")
         expect(chart("Output tokens")).to_contain_text(f"{totals['output_tokens']:,}")
         assert table("Cost by model") == costs("model", report("cost_by_model"))
-        assert table("Cost by project") == costs("project", report("cost_by_project"))
+        figures = sorted(row[1:] for row in costs("repository", by_repository))
+        assert sorted(row[1:] for row in table("Cost by repository")) == figures
         assert table("Cost by source") == costs("source", by_source)
         tools = [[row["tool_name"], f"{row['calls']:,}", f"{row['errors']:,}"] for row in report("tool_frequency")]
         assert table("Tools") == sorted(tools)
