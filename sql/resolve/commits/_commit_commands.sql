@@ -1,6 +1,6 @@
 -- Each commit that a command made or may have made, in its session's order.
 --
--- An amend that gives no subject keeps that of its thread's commit before it.
+-- An amend that gives no subject keeps that of the commit before it, in its thread or its folder.
 --
 -- grain: tool_call_id, note_number
 
@@ -30,9 +30,12 @@ with noted as (
 
 select
     * replace (
-        coalesce(subject, case
-            when action = 'amended' then last_value(case when is_certain then subject end ignore nulls) over thread
-        end) as subject
+        coalesce(subject, case when action = 'amended' then greatest(
+            max(case when is_certain and subject is not null then (number, subject) end) over thread,
+            max(case when is_certain and subject is not null then (number, subject) end) over place
+        )[2] end) as subject
     )
 from noted
-window thread as (partition by thread_id order by number)
+window
+    thread as (partition by thread_id order by number),
+    place as (partition by session_id, coalesce(folder, thread_id) order by number)

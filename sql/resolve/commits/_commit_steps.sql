@@ -1,6 +1,7 @@
 -- Each commit that was made, amended ones included. An amend has the commit_id of the commit that it rewrites.
 --
--- That is its thread's commit before it, unless git named two different branches for them.
+-- That is its session's latest commit in the same folder, unless git named two different branches for them. A folder
+-- above or below counts too, on the same thread or branch. Where a folder is not known, the thread alone decides.
 --
 -- grain: tool_call_id, note_number
 
@@ -18,21 +19,34 @@ with made as (
         or row_number() over (partition by asked.session_id, asked.sha order by asked.number) = 1
 ),
 
-linked as (
+rewritten as (
     select
-        *,
-        coalesce(action = 'amended', false)
-        and lag(number) over thread is not null
-        and coalesce(branch = lag(branch) over thread, true) as is_rewrite
-    from made
-    window thread as (partition by thread_id order by number)
+        amends.session_id,
+        amends.number,
+        -- Amends of a commit that the session did not make all go to the first of them.
+        arg_max(
+            concat(earlier.tool_call_id, ' ', earlier.note_number),
+            case when earlier.action = 'amended' then -earlier.number else earlier.number end
+        ) as first_step
+    from made as amends
+    inner join made as earlier on amends.session_id = earlier.session_id and amends.number > earlier.number
+    where
+        amends.action = 'amended'
+        and coalesce(amends.branch = earlier.branch, true)
+        and coalesce(
+            amends.folder = earlier.folder
+            or (
+                (amends.thread_id = earlier.thread_id or (amends.branch = earlier.branch) is true)
+                and (starts_with(amends.folder, earlier.folder) or starts_with(earlier.folder, amends.folder))
+            ),
+            amends.thread_id = earlier.thread_id
+        )
+    group by amends.session_id, amends.number
 )
 
 select
-    *,
-    'g' || left(md5(last_value(
-        case when not is_rewrite then concat(tool_call_id, ' ', note_number) end ignore nulls
-    ) over thread), 20) as commit_id,
-    lead(is_rewrite) over thread is not true as is_last
-from linked
-window thread as (partition by thread_id order by number)
+    made.*,
+    'g' || left(md5(coalesce(rewritten.first_step, concat(made.tool_call_id, ' ', made.note_number))), 20) as commit_id,
+    made.number = max(made.number) over (partition by commit_id) as is_last
+from made
+left join rewritten on made.session_id = rewritten.session_id and made.number = rewritten.number

@@ -48,7 +48,8 @@ def add_tool_use(line: Line, number: int, block: Record, call_key: int) -> None:
         )
     )
     if tool_use_id and (tool.kind == "shell" or name == "TaskOutput"):
-        git_calls.follow_call(line, tool_use_id, (target or "") if tool.action else None)
+        script = (target or "") if tool.action else None
+        git_calls.follow_call(line, tool_use_id, script, is_powershell=tool.action == "run_powershell")
     if tool_use_id and name in agents.TOOLS:
         agents.add_call(line, tool_use_id, name, named)
 

@@ -11,10 +11,11 @@ _OPERATIONS = {"branch": "branch", "push": "push", "pr": "pull_request"}
 _NOTES_PER_RESULT = 1000  # So that the notes of two results on one line get different numbers.
 
 
-def follow_call(line: Line, tool_use_id: str, script: str | None) -> None:
-    """A call with no script fetches the output of one that runs in the background."""
-    if script is None or "git" in script:
-        remember(line.carry.git_plans, tool_use_id, plan_of(script or "", folder_in(line.record.get("cwd"))))
+def follow_call(line: Line, tool_use_id: str, script: str | None, *, is_powershell: bool) -> None:
+    """A call with no script fetches the output of one that runs in the background. So may one that names its file."""
+    if script is None or "git" in script or ".output" in script:
+        plan = plan_of(script or "", folder_in(line.record.get("cwd")), is_powershell=is_powershell)
+        remember(line.carry.git_plans, tool_use_id, plan)
 
 
 def add_result(line: Line, number: int, tool_use_id: str | None, outcome: str, text: str, details: Record) -> None:

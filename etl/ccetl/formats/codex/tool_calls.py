@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from ccetl.formats.codex import agents, calls, messages, patches
 from ccetl.formats.codex.line import Line
-from ccetl.formats.codex.tools import Answer, read_output, tool_of
+from ccetl.formats.codex.tools import Answer, commands_in_script, read_output, tool_of, unescaped
 from ccetl.formats.fields import Record, as_count, as_json, as_record, as_text, record_in, text_of
 from ccetl.formats.file_states import absolute
 from ccetl.formats.git.commands import plan_of
@@ -65,6 +65,10 @@ def _add_scripted_call(line: Line, ending: Record) -> None:
     earlier = [script for script in carry.scripts if started_at is not None and script[0] <= started_at]
     call_key, step_offset = earlier[-1][1:] if earlier else (calls.key_of_latest(line), carry.step_offset)
     add_whole_call(line, call_key, ending, *call_in(ending))
+    if "command" in ending:  # This client logs a script's commands, which show more than the script's source does.
+        for call in carry.open_tools.values():
+            if call["action"] == "script":
+                call.pop("git_plan", None)
     use, result = line.rows.tool_uses[-1], line.rows.tool_results[-1]
     if taken_ms is None:  # Older clients log only how long it ran.
         started_at = result.run_ts or started_at
@@ -148,7 +152,10 @@ def _add_use(line: Line, call_key: int | None, call_id: str, name: str, namespac
     is_about_agent = tool.kind == "agent" and not carry.is_capture
     call: Record = {"key": key, "is_about_agent": is_about_agent, "action": tool.action, "changes": changes}
     if tool.kind == "shell" and (not tool.action or "git" in (tool.target or "")):  # The first kind polls a command.
-        call["git_plan"] = plan_of(tool.target or "", folder) if tool.action else None
+        is_powershell = tool.action == "run_powershell"
+        call["git_plan"] = plan_of(tool.target or "", folder, is_powershell=is_powershell) if tool.action else None
+    elif tool.action == "script" and "git " in (source := as_text(given.get("input")) or ""):
+        call["git_plan"] = plan_of(commands_in_script(source), folder)
     if tool.action == "script" and call_key is not None and (ts := line.where[3]) is not None:
         carry.scripts = [*carry.scripts[-_MOST_SCRIPTS:], [ts, call_key, carry.step_offset]]
     remember(carry.open_tools, call_id, call | {"ts": line.where[3], "waited_ms": 0})
@@ -181,7 +188,9 @@ def _add_result(line: Line, number: int, call_id: str, answer: Answer, chars: in
         for index, change in enumerate(call.get("changes", ())):
             line.add_note("file_change", str(call["key"]), index, tool_use_id=call_id, **change)
     if "git_plan" in call:
-        for index, (kind, detail) in enumerate(git_notes(call["git_plan"], outcome, answer.text)):
+        # A script can succeed though its command failed, and often passes the command's output on as JSON.
+        shown = ("unknown", unescaped(answer.text)) if call["action"] == "script" else (outcome, answer.text)
+        for index, (kind, detail) in enumerate(git_notes(call["git_plan"], *shown)):
             line.add_note(kind, str(call["key"]), index, tool_use_id=call_id, **detail)
     if call.get("is_about_agent"):
         agents.add_result(line, call_id, call["action"], answer.text)

@@ -28,6 +28,9 @@ _TARGETS = ("file_path", "path", "dir_path", "pattern", "url", "query", "task_na
 _POWERSHELL = re.compile(r"(?:^|[/\\])(?:powershell|pwsh)(?:\.exe)?$", re.IGNORECASE)
 _SCRIPT_FLAGS = ("-c", "-lc", "-command")
 _SHELL_CALL = re.compile(r"\S*sh -lc .{1,100000}", re.DOTALL)  # `shlex` takes quadratic time over a long word.
+_SCRIPTED_COMMAND = re.compile(r"""\b(?:cmd|command)["']?\s*:\s*((["'`])(?:\\.|(?!\2)[^\\])*+\2)""", re.DOTALL)
+_ESCAPE = re.compile(r"""\\([nrt"'`$\\])""")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[/\\]")
 
 _HEAD_CHARS = 20_000  # Some clients repeat the whole command before the exit code.
@@ -81,6 +84,17 @@ def tool_of(name: str | None, namespace: str | None, arguments: Record, cwd: str
     elif name == "wait" and "ids" in arguments:  # With other arguments it waits for a script.
         kind = "agent"
     return Tool(name, None, None, kind, action, target)
+
+
+def commands_in_script(source: str) -> str:
+    """The shell commands that an `exec` script spells out, as one shell script."""
+    literals = (found[1] for found in _SCRIPTED_COMMAND.finditer(source))
+    return "\n".join(unescaped(literal[1:-1]) for literal in literals)
+
+
+def unescaped(text: str) -> str:
+    """A JavaScript or JSON string's text."""
+    return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), text)
 
 
 def read_output(output: str) -> Answer:

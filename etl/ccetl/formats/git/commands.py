@@ -18,15 +18,17 @@ _SHELL = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da)?sh|pwsh|powershell|ssh|eval)(?:
 _PREFIXES = {"if", "then", "else", "elif", "do", "while", "until", "{", "!", "time", "command", "exec"}
 # Programs that take options of their own, and then run the command that follows.
 _RUNNERS = {"env", "sudo", "timeout", "nice", "nohup", "xargs", "rtk", "direnv", "mise", "nix", "docker", "uv", "npx"}
+_RUNNERS |= {"flock", "stdbuf", "setsid", "doas", "wsl", "cmd", "poetry", "pixi", "conda", "devbox", "pnpm", "bundle"}
 # Programs that could print the text of a commit's output, but never make one.
 _PRINTERS = {"cat", "echo", "printf", "grep", "rg", "sed", "awk", "head", "tail", "ls", "gh", "jq", "tee", "diff"}
 _GIT_OPTIONS_WITH_VALUES = {"-C", "-c", "--git-dir", "--work-tree", "--namespace"}
 _COMMIT_OPTIONS_WITH_VALUES = {"--message", "--file", "--author", "--date", "--fixup", "--squash", "--trailer"}
 _DRY_RUNS = {"--dry-run", "--short", "--porcelain", "--long", "--help", "-h"}
+_STARTS_AT_HEAD = re.compile(r"-(?!-(?:reverse|all|grep|author|skip)).*|(?:.*\.\.)?HEAD|\d+", re.DOTALL)
 _PICKS = {"cherry-pick": "cherry-picked", "revert": "reverted"}
 
 
-def plan_of(script: str, cwd: str | None) -> Record | None:
+def plan_of(script: str, cwd: str | None, *, is_powershell: bool = False) -> Record | None:
     """What the script would do if it ran to its end. None if that is neither a commit nor a push.
 
     A parser keeps this until the call's result comes, so it holds plain values only.
@@ -34,11 +36,17 @@ def plan_of(script: str, cwd: str | None) -> Record | None:
     if "git" not in script or not _MAY_WRITE.search(script):
         return None
     plan: Record = {"commits": [], "pushes": [], "prints_head": False, "may_commit_in_code": False}
-    folder, files, mentions_commit = cwd, dict[str, str](), bool(_MENTIONS_COMMIT.search(script))
-    for command in _flattened(script):
+    plan |= {"statuses": 0, "lists_earlier": False}
+    files, mentions_commit = dict[str, str](), bool(_MENTIONS_COMMIT.search(script))
+    folders: dict[tuple[int, ...], str | None] = {(): cwd}  # A `cd` ends with its subshell.
+    for command in _flattened(script, is_powershell):
         program, *arguments = command.words
+        around = command.subshells
+        while around not in folders:
+            around = around[:-1]
+        folder = folders[around]
         if program in ("cd", "pushd", "Set-Location"):
-            folder = _moved(folder, arguments[-1] if arguments else "~")
+            folders[command.subshells] = _moved(folder, arguments[-1] if arguments else "~")
         elif _GIT.fullmatch(program):
             _add_git_command(plan, command, folder, files)
         elif command.output_file and (text := command.printed):
@@ -49,16 +57,16 @@ def plan_of(script: str, cwd: str | None) -> Record | None:
     return plan if plan["commits"] or plan["pushes"] or plan["may_commit_in_code"] else None
 
 
-def _flattened(script: str, depth: int = 0) -> Iterator[Command]:
+def _flattened(script: str, is_powershell: bool, depth: int = 0) -> Iterator[Command]:
     """Each command without the words before its program, and those of a nested shell in that shell's place."""
-    for command in commands_in(script):
+    for command in commands_in(script, is_powershell):
         words = list(dropwhile(_PREFIXES.__contains__, command.words))
         if words and words[0] in _RUNNERS:
             starts = (place for place, word in enumerate(words) if _GIT.fullmatch(word) or _SHELL.fullmatch(word))
             words = words[next(starts, 0) :]
         inner = command.stdin or (words[-1] if len(words) > 1 else "")
         if words and _SHELL.fullmatch(words[0]) and "git " in inner and depth < 2:
-            yield from _flattened(inner, depth + 1)
+            yield from _flattened(inner, "pwsh" in words[0] or "powershell" in words[0], depth + 1)
         elif words:
             command.words = words
             yield command
@@ -79,19 +87,33 @@ def _add_git_command(plan: Record, command: Command, folder: str | None, files: 
         options = list(_commit_options(arguments))
         names = {name for name, _ in options}
         if names.isdisjoint(_DRY_RUNS):
-            is_silent = command.is_piped or command.output_file or not names.isdisjoint({"-q", "--quiet"})
-            facts = {"subject": _subject(options, command, files), "folder": folder, "must_print": not is_silent}
+            facts: Record = {"subject": _subject(options, command, files), "folder": folder}
+            facts |= {"prints": _part_printed(command, names), "has_fallback": command.ending == "||"}
             plan["commits"].append({"action": "amended" if "--amend" in names else "committed"} | facts)
+            plan["lists_earlier"] |= plan["prints_head"]
             plan["prints_head"] = False
     elif word in _PICKS and {"-n", "--no-commit", "--abort", "--quit"}.isdisjoint(arguments):
-        plan["commits"].append({"action": _PICKS[word], "subject": None, "folder": folder, "must_print": True})
+        plan["commits"].append({"action": _PICKS[word], "subject": None, "folder": folder, "prints": "all"})
     elif word == "push" and {"-n", "--dry-run", "-d", "--delete", "--help"}.isdisjoint(arguments):
         branches = [argument for argument in arguments if not argument.startswith("-")][1:2]
         plan["pushes"].append(next((name.rpartition(":")[2] for name in branches if UNKNOWN not in name), None))
-    elif word in ("log", "show", "rev-parse") and plan["commits"] and not command.output_file:
-        plan["prints_head"] |= all(
-            argument[:1] == "-" or argument == "HEAD" or argument.isdigit() for argument in arguments
-        )
+    elif word == "status" and not command.is_piped and not command.output_file:
+        plan["statuses"] += {"-s", "-sb", "--short", "--porcelain"}.isdisjoint(arguments)
+    elif word in ("log", "show", "rev-parse") and not command.output_file:
+        if plan["commits"] and all(map(_STARTS_AT_HEAD.fullmatch, arguments)):
+            plan["prints_head"] = True
+        elif word != "rev-parse" and not plan["prints_head"]:
+            plan["lists_earlier"] = True
+
+
+def _part_printed(commit: Command, options: set[str]) -> str:
+    """How much of git's summary the call's output must hold if the commit was made."""
+    if commit.output_file or not options.isdisjoint({"-q", "--quiet"}):
+        return "nothing"
+    reader = commit.piped_to
+    if reader and reader.words[:1] == ["tail"] and not reader.is_piped and not reader.output_file:
+        return "end"
+    return "nothing" if commit.is_piped else "all"
 
 
 def _commit_options(arguments: list[str]) -> Iterator[tuple[str, str]]:

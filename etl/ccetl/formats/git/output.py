@@ -8,10 +8,10 @@ from ccetl.formats.fields import Record
 from ccetl.formats.git.commands import LONGEST_SUBJECT
 
 _MOST_LINES = 50
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 # What git prints for a commit that it made. In other languages, the words between the brackets differ.
 _SUMMARY = re.compile(
-    r"^\[(?P<branch>[^\]\n]{1,300}?)(?: \([^)\n]{1,40}\))? (?P<sha>[0-9a-f]{7,64})\] (?P<subject>.*)"
+    r"\[(?P<branch>[^\[\]\n]{1,300}?)(?: \([^)\n]{1,40}\))? (?P<sha>[0-9a-f]{7,64})\] (?P<subject>.*)"
     r"(?P<counts>(?:\n (?:Author|Date|Committer): .*){0,3}\n \d+ files? changed)?",
     re.MULTILINE,
 )
@@ -23,8 +23,12 @@ _LISTED = re.compile(
 )
 _BARE_HASH = re.compile(r"^([0-9a-f]{7,64})$", re.MULTILINE)
 _PUSHED = re.compile(r"^ {1,3}(?:\+ )?[0-9a-f]{7,64}\.\.\.?([0-9a-f]{7,64}) +\S+ +-> (?!origin/)", re.MULTILINE)
+_SUMMARY_END = re.compile(
+    r"^ (?:\d+ files? changed|(?:create|delete) mode |mode change |rename |rewrite )", re.MULTILINE
+)
+_NOTHING_STAGED = re.compile(r"nothing to commit|no changes added to commit|nothing added to commit")
 _NOT_COMMITTED = re.compile(
-    r"nothing to commit|no changes added to commit|nothing added to commit|Aborting commit|Please tell me who you are"
+    r"Aborting commit|Please tell me who you are|error: pathspec|gpg failed to sign|\.\.\.Failed\n- hook id"
     r"|paths are ignored by|(?:pre-commit|commit-msg) (?:script|hook|validation) (?:failed|exited)"
     r"|fatal: (?:not a git repository|pathspec|Unable to create|could not read log file)|you have unmerged files"
     r"|failed to write commit",
@@ -40,10 +44,19 @@ Note = tuple[str, Record]  # Its kind and its detail.
 
 def git_notes(plan: Record | None, outcome: str, output: str, noted: Record | None = None) -> Iterator[Note]:
     """`noted` is the client's own account of a commit, if it gives one."""
-    text = _COLOUR.sub("", output).replace("\r", "")
-    summaries = list(islice(_SUMMARY.finditer(text), _MOST_LINES))
+    text = _TERMINAL_CODE.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+    subjects = dict.fromkeys(command["subject"] for command in plan["commits"] if command["subject"]) if plan else {}
+    # A hook or a filter can leave text before a summary. So can a diff that quotes one, so there it needs more proof.
+    summaries = [
+        summary
+        for summary in islice(_SUMMARY.finditer(text), _MOST_LINES)
+        if text[summary.start() - 1 : summary.start()] in ("", "\n")
+        or summary["counts"]
+        or _shortened(summary["subject"]) in subjects
+    ]
     lines = [{"sha": summary["sha"], "text": _shortened(summary["subject"])} for summary in summaries]
     lines += islice(_listed_in(text), _MOST_LINES)
+    lines += (line for subject in subjects for line in _labelled_in(text, subject) if line not in lines)
     if lines:
         yield "git_log", {"lines": lines}
     commits = _commits(plan, outcome, text, summaries, lines) if plan and outcome != "denied" else []
@@ -63,24 +76,38 @@ def _listed_in(text: str) -> Iterator[Record]:
         yield {"sha": listed["sha"] or listed["long_sha"], "text": beside[: 2 * LONGEST_SUBJECT].strip()}
 
 
+def _labelled_in(text: str, subject: str) -> Iterator[Record]:
+    """A hash before that subject anywhere in a line, as after `echo "now at $(git log --oneline -1)"`."""
+    labelled = rf"\b([0-9a-f]{{7,64}}) (?:\([^)\n]{{1,300}}\) )?{re.escape(subject)}$"
+    if subject in text and (found := re.search(labelled, text, re.MULTILINE)):
+        yield {"sha": found[1], "text": subject}
+
+
 def _commits(
     plan: Record, outcome: str, text: str, summaries: list[re.Match[str]], lines: list[Record]
 ) -> list[Record]:
     asked: list[Record] = plan["commits"]
     unclaimed = [summary for summary in summaries if asked or (plan["may_commit_in_code"] and summary["counts"])]
     is_running, commits = _STILL_RUNNING.search(text), []
-    for command in asked:
+    # Each `git status` can also say that there is nothing to commit.
+    has_complaint = _NOT_COMMITTED.search(text) or len(_NOTHING_STAGED.findall(text)) > plan["statuses"]
+    hidden = {"all": is_running or _CUT_SHORT.search(text), "nothing": True}
+    hidden["end"] = hidden["all"] or _SUMMARY_END.search(text)
+    for before, command in zip([{}, *asked], asked, strict=False):
+        is_retry = before.get("has_fallback") and before["subject"] == command["subject"]
         if summary := _summary_of(command, asked, unclaimed):
             unclaimed.remove(summary)
             commits.append(_as_printed(command, summary))
-        elif command["action"] in ("committed", "amended") and (
-            is_running or not command["must_print"] or _CUT_SHORT.search(text)
-        ):
+        elif command["action"] not in ("committed", "amended") or is_retry:
+            continue
+        elif hidden[command["prints"]]:
             is_listed = command["subject"] and any(line["text"].endswith(command["subject"]) for line in lines)
             has_gone_on = outcome == "ok" or (plan["pushes"] and _PUSH_BEGAN.search(text))
-            # A `git status` after a commit also says that there is nothing to commit.
-            is_certain = bool(has_gone_on and not is_running and (is_listed or not _NOT_COMMITTED.search(text)))
+            is_certain = bool(has_gone_on and not is_running and (is_listed or not has_complaint))
             commits.append(_as_asked(command) | {"is_certain": is_certain})
+        elif outcome == "ok" and not has_complaint:
+            # Something else, such as a pipe around a group, may have hidden the summary. A later listing can tell.
+            commits.append(_as_asked(command) | {"is_certain": False})
     # One command can make many, in a loop or by picking a range.
     commits += [_as_printed(asked[-1] if asked else {}, summary) for summary in unclaimed]
     if commits and commits[-1]["is_certain"] and not commits[-1]["sha"]:
@@ -93,7 +120,7 @@ def _summary_of(command: Record, asked: list[Record], summaries: list[re.Match[s
     same = [summary for summary in summaries if _shortened(summary["subject"]) == command["subject"]]
     subjects = {other["subject"] for other in asked}
     spare = [summary for summary in summaries if _shortened(summary["subject"]) not in subjects]
-    may_take_spare = command["must_print"] or len(asked) == 1 or not command["subject"]
+    may_take_spare = command["prints"] == "all" or len(asked) == 1 or not command["subject"]
     return next(iter(same or (spare if may_take_spare else [])), None)
 
 
@@ -110,7 +137,7 @@ def _as_printed(command: Record, summary: re.Match[str]) -> Record:
 
 def _newest_commit_in(plan: Record, text: str, lines: list[Record], subject: str | None) -> Record:
     """The hash of a quiet commit, where the same call goes on to print or push the newest commit."""
-    if plan["prints_head"] and lines and not subject:
+    if plan["prints_head"] and not plan["lists_earlier"] and lines and not subject:
         return {"sha": lines[0]["sha"], "subject": _shortened(re.sub(r"^\(HEAD[^)]*\) ", "", lines[0]["text"]))}
     shown = [
         *(_BARE_HASH.findall(text) if plan["prints_head"] else ()),
