@@ -4,9 +4,10 @@ import base64
 import io
 import json
 import random
+import re
 import sys
 from itertools import pairwise
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 import pytest
 from hypothesis import given, settings
@@ -36,6 +37,9 @@ SPELLINGS = {
     "numbered": lambda text: "".join(f"\n{n:6}→{line}" for n, line in enumerate(f"<{text}>".split("\n"), 98)),
     "CRLF": lambda text: f"<{text}>".replace("\n", "\r\n"),
     "URL": lambda text: f"?q={quote(text, safe='')}#",
+    "form": lambda text: f"?q={quote_plus(text)}#",
+    "HTML": lambda text: f"<p>{text.replace('&', '&amp;').replace('é', '&eacute;')}</p>",
+    "shell word": lambda text: re.sub(r"([ &<\"'])", r"\\\1", text) + ";",
     "Base64": lambda text: base64.b64encode(f"key={text};".encode()).decode(),
     "wrapped Base64": lambda text: base64.encodebytes(f"{'.' * 53}{text};".encode()).decode(),
 }
@@ -46,7 +50,7 @@ PLACES = {
     "tool result": lambda log, spelt: log.answer("t", toolUseResult={"model": [spelt]}),
     "key": lambda log, spelt: log.add("snapshot", backups={spelt: 1}),
 }
-texts = st.text("qxzQXZ0189 &</\"'é梨😀\n_-", min_size=4, max_size=40).map(lambda text: f"Zq{text}xJ")
+texts = st.text("qxzQXZ0189 +&</\"'é梨😀\n_-", min_size=4, max_size=40).map(lambda text: f"Zq{text}xJ")
 
 
 def forget_text(home, text, code=0):
@@ -95,8 +99,8 @@ def test_forget_takes_a_random_text_from_every_spelling_and_place_and_keeps_the_
     logs = {}
     for number, spelling in enumerate(SPELLINGS):
         data, own_bytes = log_with(text, spelling, chance.choice(sorted(PLACES)))
-        data = data.replace(b"s1", b"s%d" % number).replace(b'"last"', b'"las%d"' % number)
-        logs[home.write(Log(f"s{number}"), data).name] = data, own_bytes, True
+        data = data.replace(b"s1", b"s%x" % number).replace(b'"last"', b'"las%x"' % number)
+        logs[home.write(Log(f"s{number:x}"), data).name] = data, own_bytes, True
     folder = home.write(chat("side")).with_suffix("") / "tool-results"
     folder.mkdir(parents=True)
     for encoding in ("utf-8", "utf-16", "utf-16-be"):

@@ -55,9 +55,10 @@ def test_every_kind_is_found_once_after_a_line_break_and_is_never_printed(home):
 
 
 def test_a_secret_is_traced_through_side_files_earlier_versions_and_json_in_json(home):
-    others = [invent(seed)["Anthropic"][1] for seed in range(1, 5)]
+    others = [invent(seed)["Anthropic"][1] for seed in range(1, 6)]
     first, second = leaky(), Log("s2", at="2026-06-03T10:00:00")
     second.answer("t", f"\x1b[32m{KEY}\x1b[0m")
+    second.answer("grep", f"\x1b[31m{others[4][:30]}\x1b[m{others[4][30:]}")
     second.respond("m", base64.b64encode(f"key {others[3]} ".encode()).decode())
     rewritten = Log("s3")
     rewritten.say(others[0])
@@ -75,7 +76,8 @@ def test_a_secret_is_traced_through_side_files_earlier_versions_and_json_in_json
         *("anthropic-api-key", f"sk-ant-...{KEY[-4:]}", "person", 2),
         *("2026-06-01T10:00:05+00:00", "2026-06-03T10:00:01+00:00", "s2"),
     ]
-    assert [by_hint[f"sk-ant-...{key[-4:]}"]["came_from"] for key in others] == ["person", "model", "tool", "model"]
+    assert [by_hint[f"sk-ant-...{key[-4:]}"]["came_from"] for key in others[:4]] == ["person", "model", "tool", "model"]
+    assert by_hint[f"sk-ant-...{others[4][-4:]}"]["first_ts"] == "2026-06-03T10:00:02+00:00"
 
     home.run("forget", "--secret", ",".join(row["secret_id"] for row in by_hint.values()), "--yes")
     assert found(home) == []

@@ -11,6 +11,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from html.entities import name2codepoint
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -70,12 +71,17 @@ _TERMINAL_OUTPUT = (
     _Rule(re.compile(rb"(\r\n)"), lambda _: b"\n"),
     _layout(rb"\n *\d{1,7}(?:%b|[\t:-])" % "→".encode(), b"\n"),  # A line number, of the Read tool, `cat -n` or `grep`.
 )
+_URL_ESCAPES = _Rule(re.compile(rb"(%%%b{2})" % _HEX), _unescape)
+_ENTITY_NAMES = "|".join([*name2codepoint, "apos"]).encode()
 _DIFFS_AND_MARKUP = (
     _layout(rb"\n(?:\+|-(?!-))", b"\n"),
     _layout(rb'", ?"[ +-]', b"\n"),  # The lines of a diff, as a JSON array.
-    _Rule(re.compile(rb"(%%%b{2})" % _HEX), _unescape),
-    _Rule(re.compile(rb"(&(?:amp|lt|gt|quot|apos|#\d{2,5}|#x%b{2,4});)" % _HEX), _unescape),
+    _Rule(re.compile(rb"(\\[ -/:-@\[\]-`{-~])"), _unescape),  # Punctuation, as a shell or Markdown escapes it.
+    _URL_ESCAPES,
+    _Rule(re.compile(rb"(&(?:%b|#\d{2,6}|#x%b{2,5});)" % (_ENTITY_NAMES, _HEX)), _unescape),
 )
+# A form or a URL's query writes a space as a plus. Anywhere else a plus is itself, so this is a reading of its own.
+_SPACES_OF_A_FORM = _Rule(re.compile(rb"(\+)"), lambda _: b" ")
 _BETWEEN_BASE64 = _layout(rb"[^A-Za-z0-9+/_-]+")
 
 
@@ -87,6 +93,8 @@ def readings(data: bytes, *, is_json: bool) -> Iterator[Reading]:
             yield reading
         if (rest := _rewritten(reading, *_DIFFS_AND_MARKUP)) is not reading:
             yield rest
+        if (form := _rewritten(reading, _SPACES_OF_A_FORM)) is not reading:
+            yield _rewritten(form, _URL_ESCAPES)
         digits = reading.text.translate(_FROM_URL_SAFE, _NOT_BASE64)
         yield from (_Base64(reading, digits, skipped) for skipped in range(4))
 

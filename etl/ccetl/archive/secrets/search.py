@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from ccetl.archive.secrets.copies import base64_lines
+from ccetl.archive.secrets.copies import Finder, base64_lines, needles_of
 from ccetl.archive.secrets.scanner import BY_ITS_NAME, Hit, hits_in, texts_in
 from ccetl.archive.stored_bytes import StoredBytes
 from ccetl.store.cursor import Cursor
-from ccetl.store.passages import occurrences
+from ccetl.store.passages import Passage, occurrences
 
 _OVERLAP_BYTES = 16 << 10  # More than a private key.
 _PIECE_BYTES = 2 << 20
@@ -40,9 +40,17 @@ def find_secrets(stored: StoredBytes, file_ids: Collection[int], key: str) -> li
             secret = found.setdefault(secret_id, Secret(secret_id, hit.kind, _hint(hit.value)))
             secret.kind = min(secret.kind, hit.kind, key=lambda kind: (kind in BY_ITS_NAME, kind))
             secret.texts |= {hit.written} if hit.value in hit.written else {hit.written, hit.value}
-            plainest = max(_NEVER_ESCAPED.findall(hit.written), key=len, default=hit.written).encode()
-            secret.places |= {(file.file_id, offset + at) for at in list(occurrences(plainest, data)) or [0]}
+            secret.places |= {(file.file_id, offset + at) for at in _offsets_of(hit, file, data)}
     return list(found.values())
+
+
+def _offsets_of(hit: Hit, file: Cursor, data: bytes) -> list[int]:
+    """A plain search is fast, but misses a copy that colour codes or line breaks have cut apart."""
+    plainest = max(_NEVER_ESCAPED.findall(hit.written), key=len, default=hit.written).encode()
+    if offsets := list(occurrences(plainest, data)):
+        return offsets
+    copies = Finder(needles_of(hit.value, is_secret=True)).copies_in(Passage(data, is_json=file.is_json))
+    return [copy.edits[0].span.start for copy in copies] or [0]
 
 
 def _scanned(windows: Iterable[Window]) -> Iterator[tuple[Window, set[Hit]]]:
