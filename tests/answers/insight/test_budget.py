@@ -53,6 +53,16 @@ def test_a_flag_overrides_the_file_a_filter_narrows_and_a_passed_limit_exits_3(j
     assert printed.startswith("The running session long-session is $6.00 over.")
 
 
+def test_a_filter_that_may_hide_an_overrun_is_said(june):
+    def warnings(*flags):
+        return june.run("budget", "--format", "json", *NOON, *flags).err
+
+    assert "No call matches the filters" in warnings("--project", "pres")
+    assert "No call matches" not in warnings("--project", "press", "--until", "2026-07-01")
+    assert "--since leaves out the start of the month" in warnings("--since", "2026-06-05")
+    assert "--since" not in warnings("--since", "2026-06")
+
+
 def test_today_is_in_the_time_zone_and_an_old_session_is_not_running(june):
     printed = june.run("budget", "--format", "json", "--session", "1", "--day", "1")
     rows = json.loads(printed.out)

@@ -1,8 +1,8 @@
 """Today, this month and the costliest running session, each against its limit."""
 
 from calendar import monthrange
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from ccetl.answers.insight.periods import on_clock
 from ccetl.answers.insight.survey import Row
@@ -12,6 +12,7 @@ from ccetl.model.pricing.table import price_table
 from ccetl.model.query import base_views
 from ccetl.model.query.database import Database
 from ccetl.model.query.filters import zone_named
+from ccetl.model.query.scope import Scope
 
 RUNNING = timedelta(hours=1)  # A session is running if it made a call this recently.
 _NOTHING: Row = {"session_id": None, "calls": 0, "cost_usd": 0, "unpriced_calls": 0, "lower_bound_calls": 0}
@@ -39,15 +40,15 @@ class BudgetReport:
     lines: list[BudgetLine]
     undated: Row | None  # The totals of the calls that have no time.
     has_own_prices: bool
+    matches_nothing: bool  # A mistyped filter would otherwise pass every limit.
+    is_month_cut_short: bool  # By a `since` filter.
 
 
 def check_budget(database: Database, budget: Budget) -> BudgetReport:
     """An `until` filter that lies in the past moves "now" there, so that a month which has ended can be checked."""
     zone = zone_named(database.timezone) or UTC
     now = datetime.now(zone)
-    if until := on_clock(database.scope.until, zone):
-        end = until if isinstance(until, datetime) else datetime.combine(until, time.max)
-        now = min(now, end if end.tzinfo else end.replace(tzinfo=zone))
+    now = min(now, _moment(database.scope.until, time.max, zone) or now)
     spent = _spending(database, now)
     lines = []
     for name, period in {"day": str(now.date()), "month": f"{now:%Y-%m}", "session": None}.items():
@@ -60,7 +61,18 @@ def check_budget(database: Database, budget: Budget) -> BudgetReport:
     if budget.plan:
         month.plan_usd = budget.plan
         month.list_price_usd = _at_list_price(database, now) if has_own_prices else month.spent_usd
-    return BudgetReport(lines, spent.get("undated"), has_own_prices)
+    is_filtered = replace(database.scope, since=None, until=None) != Scope()
+    matches_nothing = is_filtered and not spent and not database.rows("select 1 from usage limit 1")
+    since = _moment(database.scope.since, time.min, zone)
+    is_month_cut_short = since is not None and since > datetime(now.year, now.month, 1, tzinfo=zone)
+    return BudgetReport(lines, spent.get("undated"), has_own_prices, matches_nothing, is_month_cut_short)
+
+
+def _moment(when: date | datetime | None, time_of_day: time, zone: tzinfo) -> datetime | None:
+    if not (when := on_clock(when, zone)):
+        return None
+    moment = when if isinstance(when, datetime) else datetime.combine(when, time_of_day)
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 def _spending(database: Database, now: datetime) -> dict[str, Row]:

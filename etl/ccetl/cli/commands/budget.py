@@ -120,6 +120,10 @@ def _doubts(lines: list["BudgetLine"], report: "BudgetReport") -> list[str]:
         for line in lines
         if (doubts := doubts_in_words(vars(line)))
     ]
+    if report.matches_nothing:
+        remarks.append("No call matches the filters. Check how they are spelt, since a wrong one hides all spending.")
+    if report.is_month_cut_short:
+        remarks.append("--since leaves out the start of the month, so the spending and the forecast may be too low.")
     if undated := report.undated:
         calls = calls_in_words(undated["calls"], undated["cost_usd"])
         remarks.append(f"Left out of every day and month, for having no time: {calls}.")
