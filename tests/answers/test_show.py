@@ -112,6 +112,15 @@ def test_a_brief_copy_has_the_prompts_and_final_answers_with_their_cost(home):
     assert "either --full or --brief" in home.run("show", "s2", "--brief", "--full", code=2).err
 
 
+def test_a_brief_copy_says_when_a_turn_cost_more_than_is_known(home):
+    log = Log()
+    log.say("Hello")
+    log.respond("priced", input=0, output=50_000)
+    log.respond("unpriced", model="local")
+    home.store(log)
+    assert "User, 2026-06-01 10:00, at least $1.00\n" in home.run("show", "s1", "--brief").out
+
+
 def test_show_can_start_at_an_agent(home):
     home.start_with(*logs())
     entries = json.loads(home.run("show", "S1", "--agent", "b", "--format", "json").out)

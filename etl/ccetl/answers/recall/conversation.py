@@ -43,6 +43,7 @@ class Entry(NamedTuple):
     turn_number: int | None = None  # A subagent's entries have the turn of the call that spawned it.
     is_undone: bool = False  # The person rewound that turn.
     turn_cost_usd: float | None = None  # Only in a brief copy, on the first entry of each turn.
+    is_turn_cost_lower_bound: bool = False
 
 
 Placed = tuple[int, Entry]  # With its depth: 0 in the thread that is shown, 1 in a subagent of that, and so on.
@@ -61,8 +62,11 @@ class Conversation:
         overwritten = _overwritten(database, self.session_id) if is_full else {}
         client = client_named(self.session["client"])
         self.speaker = client.title.partition(" ")[0]
-        costs = "select turn_number, cost_usd from turns where session_id = ? and calls > 0"
-        self._costs = dict(database.execute(costs, of_session).fetchall()) if is_brief else {}
+        turns = database.rows("from turns where session_id = ? and calls > 0", of_session) if is_brief else []
+        self._costs = {
+            turn["turn_number"]: (turn["cost_usd"], bool(turn["unpriced_calls"] or turn["lower_bound_calls"]))
+            for turn in turns
+        }
         asked = {"session_id": self.session_id, "is_full": is_full, "position": position}
         self._threads: dict[str | None, list[Entry]] = defaultdict(list)
         self._responses: dict[int | None, int | None] = {}  # The model call that each position is a part of.
@@ -95,7 +99,10 @@ class Conversation:
                     response = self._responses[entry.position]
                     last_words = [*(it for it in last_words if self._responses[it.position] == response), entry]
             kept = sorted([*kept, *last_words], key=lambda entry: entry.position or 0)
-            kept[:1] = (first._replace(turn_cost_usd=self._costs.get(number)) for first in kept[:1])
+            cost, is_lower_bound = self._costs.get(number, (None, False))
+            kept[:1] = (
+                first._replace(turn_cost_usd=cost, is_turn_cost_lower_bound=is_lower_bound) for first in kept[:1]
+            )
             yield from ((0, entry) for entry in kept)
 
     def _all(self, agent_prefix: str | None) -> Iterator[Placed]:

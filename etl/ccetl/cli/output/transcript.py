@@ -58,7 +58,8 @@ def transcript_lines(entries: Iterable[Placed], voices: Voices) -> Iterator[str]
 
 def turn_remarks(entry: Entry) -> str:
     """What follows the label of an entry: the cost of its turn, where that is given, and whether it was undone."""
-    cost = "" if entry.turn_cost_usd is None else f", {dollars(entry.turn_cost_usd)}"
+    bound = "at least " * entry.is_turn_cost_lower_bound
+    cost = "" if entry.turn_cost_usd is None else f", {bound}{dollars(entry.turn_cost_usd)}"
     return cost + " (undone)" * (entry.is_undone and entry.agent_id is None and entry.kind != "tool_call")
 
 
