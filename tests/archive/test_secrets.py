@@ -5,11 +5,14 @@ import re
 import shutil
 import sys
 
+import pyarrow.parquet as pq
 import pytest
 
-from builders import Log
+from builders import Log, notification
+from ccetl.archive.secrets.scanner import hits_in, texts_in
 from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
+from conversations import spawn
 from exports import content_of, rows
 from faults import Killed, dying_at
 from histories import chat, stored_files
@@ -52,6 +55,26 @@ def test_every_kind_is_found_once_after_a_line_break_and_is_never_printed(home):
     assert [row["came_from"] for row in json.loads(printed.out)] == ["tool"] * len(kinds)
     assert [kind for kind, (_, secret) in kinds.items() if secret[-12:-4] in printed.out + printed.err] == []
     assert "Revoke" in printed.err
+
+
+@pytest.mark.parametrize("place", ["It is {}. Use it", "{}, or", "({})", "?key={}&page=2", "<k>{}</k>", "/keys/{}.txt"])
+def test_a_key_is_found_whatever_punctuation_follows_it(place):
+    keys = [key for before, key in invent().values() if not before and re.fullmatch(r"[\w.-]+", key)]
+    text = "\n".join(map(place.format, keys)).encode()
+    assert {hit.value for hit in hits_in(*texts_in(text, is_json=False))} == set(keys)
+
+
+def test_a_search_that_damage_cut_short_fails_and_does_not_say_that_there_is_no_secret(home):
+    home.store(leaky())
+    assert len(found(home)) == 1
+    part = max(home.warehouse.generation().root.glob("data/events/*.parquet"))
+    group = pq.read_metadata(part).row_group(0)
+    raw = group.column(pq.read_schema(part).get_field_index("raw"))
+    with part.open("r+b") as file:
+        file.seek(raw.data_page_offset + raw.total_compressed_size // 2)
+        file.write(bytes(16))
+    printed = home.run("secrets", "--no-sync", code=1).err
+    assert ("ccetl rebuild" in printed, "No key" in printed) == (True, False)
 
 
 def test_a_secret_is_traced_through_side_files_earlier_versions_and_json_in_json(home):
@@ -184,11 +207,16 @@ def test_text_for_others_is_masked_before_it_is_cut_or_rewritten(home, monkeypat
     log.say("x" * 85 + f" {KEY} for Initech")
     log.call("t1", command=f"login {KEY}")
     log.answer("t1", f"Bad key {KEY}", is_error=True)
-    home.store(log)
+    # Each of these ends up in the timeline of a subagent: its last words, and news of it in its parent's log.
+    teller, silent = spawn(log, "a1", "Tell"), spawn(log, "a2", "Keep silent")
+    teller.respond("told", f"It is {KEY}")
+    log.say(notification("a2", result=f"Found {KEY}"))
+    home.store(log, teller, silent)
     out = home.root / "out"
     assert "Masked 1 secret." in home.run("export", out, "--with-text", "--view", "tool_errors").out
     assert "Masked 1 secret." in home.run("dashboard", out / "page.html", "--with-text").out
     assert holders(out, "sk-ant") == []
+    assert {("It is [secret]",), ("Found [secret]",)} <= set(rows(out, "subagent_timeline", "text"))
     assert rows(out, "sessions", "title") == [("x" * 85 + " [secret]",)]
     assert "x [secret]" in (out / "page.html").read_text(encoding="utf-8")
     assert KEY in home.run("sql", "select text from messages", "--format", "csv").out

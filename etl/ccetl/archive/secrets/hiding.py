@@ -19,7 +19,7 @@ from ccetl.model.query.engine import streamed
 from ccetl.model.query.quoting import identifier
 from ccetl.store.passages import passages
 
-# These are large, and hold only text of their own file. So they are searched only in the files that hold a copy.
+# These are large. In a stored table they hold only text of their own file, so only files with a copy are searched.
 _BULK = ("raw", "text", "input", "data", "original")
 _JOINED_ON = ("_id", "_ids", "uuid", "line_end")
 
@@ -65,6 +65,7 @@ def _redacted_table(
     in_scope: set[int] | None,
     with_copies: set[int] | None,
     connection: duckdb.DuckDBPyConnection,
+    table_name: str,
     sql: str,
 ) -> str:
     """The rows that hold a secret are copied, redacted, into a table. The others are read from where they are."""
@@ -73,8 +74,7 @@ def _redacted_table(
     for name, kind in _text_columns(kinds):
         value = f"source.{identifier(name)}" if kind in ("VARCHAR", "BLOB") else f"source.{identifier(name)}::json"
         value = value if kind == "BLOB" else f"{value}::varchar"
-        files = (with_copies if name in _BULK else in_scope) if "file_id" in kinds else None
-        chosen = "true" if files is None else f"file_id in (select unnest({sorted(files)}::bigint[]))"
+        chosen = _in_files(with_copies if name in _BULK and table_name.startswith("stored.") else in_scope, kinds)
         query = f"select {'' if name in _BULK else 'distinct'} {value} as v from ({sql}) as source where {chosen}"
         values = (row[0] for row in streamed(connection.execute(f"{query} and v is not null")))
         if changes := redacted_values(finder, values, is_json=kind != "VARCHAR", is_title=name not in _BULK):
@@ -87,12 +87,25 @@ def _redacted_table(
     if not joins:
         return sql
     redacted = f"select source.* replace ({', '.join(columns)}) from ({sql}) as source"
-    if not (keys := ", ".join(name for name in ("file_id", "byte_offset") if name in kinds)):
+    if not (keys := [name for name in ("file_id", "byte_offset") if name in kinds]):
         return f"{redacted} {' '.join(joins)}"
-    near = "true" if in_scope is None or "file_id" not in kinds else f"file_id in (select unnest({sorted(in_scope)}))"
-    holders = f"select {keys} from ({sql}) as source {' '.join(joins)} where {near} and ({' or '.join(tests)})"
-    connection.execute(f"create table {prefix} as {redacted} semi join ({holders}) using ({keys}) {' '.join(joins)}")
-    return f"select * from ({sql}) anti join {prefix} using ({keys}) union all from {prefix}"
+    # A row that comes from no one line has a null key, which a plain join would not match.
+    is_held = " and ".join(f"source.{key} is not distinct from held.{key}" for key in keys)
+    holders = (
+        f"select {', '.join(keys)} from ({sql}) as source {' '.join(joins)} "
+        f"where {_in_files(in_scope, kinds)} and ({' or '.join(tests)})"
+    )
+    connection.execute(
+        f"create table {prefix} as {redacted} semi join ({holders}) as held on {is_held} {' '.join(joins)}"
+    )
+    return f"select * from ({sql}) as source anti join {prefix} as held on {is_held} union all from {prefix}"
+
+
+def _in_files(file_ids: set[int] | None, columns: Collection[str]) -> str:
+    """A condition that also takes any row that does not say which file it is from."""
+    if file_ids is None or "file_id" not in columns:
+        return "true"
+    return f"(file_id is null or file_id in (select unnest({sorted(file_ids)}::bigint[])))"
 
 
 def _text_columns(kinds: dict[str, str]) -> Iterator[tuple[str, str]]:

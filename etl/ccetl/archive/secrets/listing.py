@@ -4,18 +4,15 @@ from typing import Any
 
 from ccetl.archive.secrets.search import find_secrets
 from ccetl.archive.stored_bytes import StoredBytes
-from ccetl.base.errors import Warn
 from ccetl.base.sql_files import sql_text
 from ccetl.model.query.database import Database
 
 COLUMNS = ["secret_id", "kind", "hint", "came_from", "sessions", "first_ts", "last_ts", "latest_session"]
 
 
-def list_secrets(database: Database, warn: Warn) -> list[dict[str, Any]]:
-    stored = StoredBytes(database.warehouse.generation())
+def list_secrets(database: Database, stored: StoredBytes) -> list[dict[str, Any]]:
+    """Those in the bytes that can be read. Afterwards, `stored` knows of any that could not."""
     secrets = {secret.secret_id: secret for secret in find_secrets(stored, stored.cursors, database.warehouse.key())}
-    if damage := stored.damage():
-        warn(f"Not everything could be searched. {damage[0]}. See `ccetl verify`.")
     places = [(secret_id, *place) for secret_id, secret in secrets.items() for place in secret.places]
     if not places:
         return []

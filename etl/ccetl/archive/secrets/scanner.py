@@ -22,6 +22,9 @@ _PLACEHOLDER = re.compile(r"example|\*{4}", re.IGNORECASE)
 # Base64 as mail programs and `base64` write it. Kingfisher decodes only what is on one line.
 _WRAPPED_BASE64 = re.compile(rb"\n(?<=[A-Za-z0-9+/]{60}\n)(?:[A-Za-z0-9+/]{60,76}\n)*+[A-Za-z0-9+/]*+=*")
 _LAST_RUN = re.compile(rb"[A-Za-z0-9+/]*\Z")
+_SHORTEST_KEY = 20
+_ONLY_KEY_CHARACTERS = re.sub(rb"[^\w.-]", b" ", bytes(range(256)))  # A table for `translate`.
+_FULL_STOP_OR_EXTENSION = re.compile(rb"\.[a-z]{0,5}\.*$", re.MULTILINE)
 
 
 class Hit(NamedTuple):
@@ -38,7 +41,13 @@ def texts_in(data: bytes, *, is_json: bool) -> list[bytes]:
         for text in texts
         for rest in _WRAPPED_BASE64.finditer(text)
     ]
-    return [*texts, b"\n".join(blocks)] if blocks else texts
+    return [*texts, *filter(None, [b"\n".join(blocks), *map(_long_words, texts)])]
+
+
+def _long_words(text: bytes) -> bytes:
+    """Each on a line of its own. Many of Kingfisher's rules miss a key that a comma, a dot or a bracket follows."""
+    words = {word for word in text.translate(_ONLY_KEY_CHARACTERS).split() if len(word) >= _SHORTEST_KEY}
+    return _FULL_STOP_OR_EXTENSION.sub(b"", b"\n".join(sorted(words)))
 
 
 def hits_in(*texts: bytes) -> Iterator[Hit]:

@@ -56,7 +56,7 @@ class Database:
         self._scope = scope or Scope()
         self._created: set[str] = set()
         self._kept: set[str] = set()
-        self._rewrite: Callable[[duckdb.DuckDBPyConnection, str], str] | None = None
+        self._rewrite: Callable[[duckdb.DuckDBPyConnection, str, str], str] | None = None
         self.connection = self._connect()
         self._tables = tables or self._open_tables()
         self._graph = ViewGraph(self.views, self.connection)
@@ -133,8 +133,11 @@ class Database:
             else:
                 self._run(f"create temp table {identifier(view)} as {rows}")  # It hides the view, from views too.
 
-    def rewrite_tables(self, rewrite: Callable[[duckdb.DuckDBPyConnection, str], str]) -> None:
-        """Put another query in place of each table's, so that no view ever sees the rows as they are stored."""
+    def rewrite_tables(self, rewrite: Callable[[duckdb.DuckDBPyConnection, str, str], str]) -> None:
+        """Put another query in place of each table's, so that no view ever sees the rows as they are stored.
+
+        `rewrite` gets the connection, the table's name and its query.
+        """
         self._rewrite = rewrite
         with duckdb_errors():
             while self._kept:
@@ -150,7 +153,7 @@ class Database:
 
     def _table_sql(self, name: str) -> str:
         sql = self._tables.sql(name)
-        return self._rewrite(self.connection, sql) if self._rewrite else sql
+        return self._rewrite(self.connection, name, sql) if self._rewrite else sql
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         return connect(self.warehouse.root / f"spill-{secrets.token_hex(4)}")
