@@ -36,6 +36,7 @@ def plan_of(script: str, cwd: str | None, *, is_powershell: bool = False) -> Rec
     if "git" not in script or not _MAY_WRITE.search(script):
         return None
     plan: Record = {"commits": [], "pushes": [], "prints_head": False, "may_commit_in_code": False}
+    # A `git status`, and a listing from before the last commit, print text that could be taken for that commit's.
     plan |= {"statuses": 0, "lists_earlier": False}
     files, mentions_commit = dict[str, str](), bool(_MENTIONS_COMMIT.search(script))
     folders: dict[tuple[int, ...], str | None] = {(): cwd}  # A `cd` ends with its subshell.
@@ -110,8 +111,7 @@ def _part_printed(commit: Command, options: set[str]) -> str:
     """How much of git's summary the call's output must hold if the commit was made."""
     if commit.output_file or not options.isdisjoint({"-q", "--quiet"}):
         return "nothing"
-    reader = commit.piped_to
-    if reader and reader.words[:1] == ["tail"] and not reader.is_piped and not reader.output_file:
+    if commit.piped_to[:1] == ["tail"]:
         return "end"
     return "nothing" if commit.is_piped else "all"
 

@@ -21,6 +21,7 @@ _LISTED = re.compile(
     r"|(?:[ *|/\\]{0,40}+|HEAD is now at |[*+ ] \S++ ++)(?P<sha>[0-9a-f]{7,64})[ \t|:]++(?P<rest>\S.*))",
     re.MULTILINE,
 )
+_HASH_AT_END = re.compile(r"\b([0-9a-f]{7,64})(?: \([^)]*\))?$")
 _BARE_HASH = re.compile(r"^([0-9a-f]{7,64})$", re.MULTILINE)
 _PUSHED = re.compile(r"^ {1,3}(?:\+ )?[0-9a-f]{7,64}\.\.\.?([0-9a-f]{7,64}) +\S+ +-> (?!origin/)", re.MULTILINE)
 _SUMMARY_END = re.compile(
@@ -78,9 +79,9 @@ def _listed_in(text: str) -> Iterator[Record]:
 
 def _labelled_in(text: str, subject: str) -> Iterator[Record]:
     """A hash before that subject anywhere in a line, as after `echo "now at $(git log --oneline -1)"`."""
-    labelled = rf"\b([0-9a-f]{{7,64}}) (?:\([^)\n]{{1,300}}\) )?{re.escape(subject)}$"
-    if subject in text and (found := re.search(labelled, text, re.MULTILINE)):
-        yield {"sha": found[1], "text": subject}
+    for before in f"{text}\n".split(f" {subject}\n", _MOST_LINES)[:-1]:
+        if found := _HASH_AT_END.search(before[-400:].rpartition("\n")[2]):
+            yield {"sha": found[1], "text": subject}
 
 
 def _commits(
@@ -89,10 +90,6 @@ def _commits(
     asked: list[Record] = plan["commits"]
     unclaimed = [summary for summary in summaries if asked or (plan["may_commit_in_code"] and summary["counts"])]
     is_running, commits = _STILL_RUNNING.search(text), []
-    # Each `git status` can also say that there is nothing to commit.
-    has_complaint = _NOT_COMMITTED.search(text) or len(_NOTHING_STAGED.findall(text)) > plan["statuses"]
-    hidden = {"all": is_running or _CUT_SHORT.search(text), "nothing": True}
-    hidden["end"] = hidden["all"] or _SUMMARY_END.search(text)
     for before, command in zip([{}, *asked], asked, strict=False):
         is_retry = before.get("has_fallback") and before["subject"] == command["subject"]
         if summary := _summary_of(command, asked, unclaimed):
@@ -100,12 +97,12 @@ def _commits(
             commits.append(_as_printed(command, summary))
         elif command["action"] not in ("committed", "amended") or is_retry:
             continue
-        elif hidden[command["prints"]]:
+        elif is_running or _may_go_unprinted(command, text):
             is_listed = command["subject"] and any(line["text"].endswith(command["subject"]) for line in lines)
             has_gone_on = outcome == "ok" or (plan["pushes"] and _PUSH_BEGAN.search(text))
-            is_certain = bool(has_gone_on and not is_running and (is_listed or not has_complaint))
+            is_certain = bool(has_gone_on and not is_running and (is_listed or not _complains(plan, text)))
             commits.append(_as_asked(command) | {"is_certain": is_certain})
-        elif outcome == "ok" and not has_complaint:
+        elif outcome == "ok" and not _complains(plan, text):
             # Something else, such as a pipe around a group, may have hidden the summary. A later listing can tell.
             commits.append(_as_asked(command) | {"is_certain": False})
     # One command can make many, in a loop or by picking a range.
@@ -113,6 +110,17 @@ def _commits(
     if commits and commits[-1]["is_certain"] and not commits[-1]["sha"]:
         commits[-1] |= _newest_commit_in(plan, text, lines, commits[-1]["subject"])
     return commits
+
+
+def _may_go_unprinted(command: Record, text: str) -> bool:
+    """Whether the commit can have been made though the output has no summary of it."""
+    part = command["prints"]
+    return bool(part == "nothing" or _CUT_SHORT.search(text) or (part == "end" and _SUMMARY_END.search(text)))
+
+
+def _complains(plan: Record, text: str) -> bool:
+    """Each `git status` can also say that there is nothing to commit."""
+    return bool(len(_NOTHING_STAGED.findall(text)) > plan["statuses"] or _NOT_COMMITTED.search(text))
 
 
 def _summary_of(command: Record, asked: list[Record], summaries: list[re.Match[str]]) -> re.Match[str] | None:

@@ -33,7 +33,7 @@ class Command:
     piped_from: "Command | None" = None
     output_file: str | None = None
     is_piped: bool = False  # Its output goes to another command.
-    piped_to: "Command | None" = None
+    piped_to: list[str] = field(default_factory=list)  # That command's words.
     ending: str = ""  # The operator after it, such as `&&`.
     subshells: tuple[int, ...] = ()  # Where each `(` around it stands in the script, the outermost first.
 
@@ -124,10 +124,7 @@ class _Reader:
             self._subshells.append(self._at)
         elif ending == ")":
             del self._subshells[-1:]
-        if not ended.is_piped:
-            return Command()
-        ended.piped_to = Command(piped_from=ended)
-        return ended.piped_to
+        return Command(words=ended.piped_to, piped_from=ended) if ended.is_piped else Command()
 
     def _text_of(self, file: str) -> str | None:
         return self._writers[file].printed if file in self._writers else None
