@@ -57,11 +57,21 @@ def test_every_kind_is_found_once_after_a_line_break_and_is_never_printed(home):
     assert "Revoke" in printed.err
 
 
-@pytest.mark.parametrize("place", ["It is {}. Use it", "{}, or", "({})", "?key={}&page=2", "<k>{}</k>", "/keys/{}.txt"])
-def test_a_key_is_found_whatever_punctuation_follows_it(place):
+@pytest.mark.parametrize(
+    "place",
+    ["It is {}. Use it", "{}, or", "{}...or", "({})", "?key={}&page=2", "Bearer%20{}", "<k>{}</k>", "/a/{}.txt"],
+)
+def test_a_key_is_found_whatever_punctuation_is_around_it(place):
     keys = [key for before, key in invent().values() if not before and re.fullmatch(r"[\w.-]+", key)]
     text = "\n".join(map(place.format, keys)).encode()
     assert {hit.value for hit in hits_in(*texts_in(text, is_json=False))} == set(keys)
+
+
+@pytest.mark.parametrize("kind", ["AWS", "Password in .env"])
+def test_a_secret_that_its_name_gives_away_is_found_at_the_end_of_a_sentence(kind):
+    before, secret = invent()[kind]
+    line = json.dumps({"content": f"Set {before}{secret}."}).encode()
+    assert {hit.value for hit in hits_in(*texts_in(line, is_json=True))} == {secret}
 
 
 def test_a_search_that_damage_cut_short_fails_and_does_not_say_that_there_is_no_secret(home):

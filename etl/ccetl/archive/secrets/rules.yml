@@ -3,7 +3,7 @@ rules:
   - name: A password, key or token that is assigned to a variable
     id: ccetl.password-or-token
     pattern: >-
-      (?:PASSWORD|PASSWD|SECRET|SECRET_KEY|TOKEN|API_KEY|ACCESS_KEY|[Pp]assword)["']?[ ]?(?:=|:|\sis)[ ]?["']?([A-Za-z0-9][A-Za-z0-9+/=_~!@#%^&*-]{9,199})(?:["'\s;,`]|\.\s|$)
+      (?:PASSWORD|PASSWD|SECRET|SECRET_KEY|TOKEN|API_KEY|ACCESS_KEY|secret_access_key|[Pp]assword)["']?[ ]?(?:=|:|\sis)[ ]?["']?([A-Za-z0-9][A-Za-z0-9+/=_~!@#%^&*-]{9,199})(?:["'\s;,`]|\.["'\s]|\.?$)
     pattern_requirements:
       min_digits: 1
       min_lowercase: 1

@@ -24,7 +24,8 @@ _WRAPPED_BASE64 = re.compile(rb"\n(?<=[A-Za-z0-9+/]{60}\n)(?:[A-Za-z0-9+/]{60,76
 _LAST_RUN = re.compile(rb"[A-Za-z0-9+/]*\Z")
 _SHORTEST_KEY = 20
 _ONLY_KEY_CHARACTERS = re.sub(rb"[^\w.-]", b" ", bytes(range(256)))  # A table for `translate`.
-_FULL_STOP_OR_EXTENSION = re.compile(rb"\.[a-z]{0,5}\.*$", re.MULTILINE)
+_URL_ESCAPE = re.compile(rb"%[0-9A-Fa-f]{2}")
+_FULL_STOP_OR_EXTENSION = re.compile(rb"\.[a-z]{0,5}\.?$", re.MULTILINE)
 
 
 class Hit(NamedTuple):
@@ -46,7 +47,8 @@ def texts_in(data: bytes, *, is_json: bool) -> list[bytes]:
 
 def _long_words(text: bytes) -> bytes:
     """Each on a line of its own. Many of Kingfisher's rules miss a key that a comma, a dot or a bracket follows."""
-    words = {word for word in text.translate(_ONLY_KEY_CHARACTERS).split() if len(word) >= _SHORTEST_KEY}
+    parted = _URL_ESCAPE.sub(b" ", text).replace(b"..", b" ").translate(_ONLY_KEY_CHARACTERS)
+    words = {word.lstrip(b".") for word in parted.split() if len(word) >= _SHORTEST_KEY}
     return _FULL_STOP_OR_EXTENSION.sub(b"", b"\n".join(sorted(words)))
 
 
