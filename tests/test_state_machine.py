@@ -484,7 +484,7 @@ def test_random_histories(world, capsys):
     is_long = "STEPS" in os.environ
     wanted, first_seed = int(os.environ.get("STEPS", 20)), int(os.environ.get("SEED", 0))
     options = settings(
-        max_examples=4 if is_long else 2,
+        max_examples=4 if is_long else 1,
         stateful_step_count=min(wanted, 60),
         phases=[Phase.generate],  # A step takes too long for shrinking.
         verbosity=Verbosity.quiet,

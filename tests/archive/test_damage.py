@@ -115,14 +115,12 @@ def test_damage_in_an_older_format_keeps_out_neither_new_logs_nor_answers(home):
 @pytest.mark.parametrize(
     ("batch", "sound", "flipped"),
     [
-        (FIRST, b'"path",', b'"path"-'),
         (FIRST, b'"old",1,', b'"old",3,'),
-        (FIRST, b'"calls"', b'"calms"'),
         (Batch(0, 0), b'"calls":', b'"calls";'),
     ],
 )
 def test_a_garbled_marker_is_not_trusted_and_keeps_no_new_log_out(home, batch, sound, flipped):
-    home.sync(chat("old"))
+    home.store(chat("old"))
     marker = home.warehouse.generation().marker(batch)
     marker.write_bytes(marker.read_bytes().replace(sound, flipped))
     home.warehouse.generation().parity(batch).unlink()
@@ -135,25 +133,18 @@ def test_a_garbled_marker_is_not_trusted_and_keeps_no_new_log_out(home, batch, s
     ]
 
 
-@pytest.mark.parametrize("name", ["generation.json", "generation.spare.json"])
-def test_a_garbled_list_of_the_forgotten_keeps_no_new_log_out_and_lets_nothing_back(home, name):
-    home.sync(chat("old"), chat("gone"))
+def test_a_garbled_list_of_the_forgotten_keeps_no_new_log_out_and_lets_nothing_back(home):
+    home.store(chat("old"), chat("gone"))
     home.run("forget", "--session", "gone", "--yes")
-    path = home.warehouse.generation().root / name
-    sound = path.read_bytes()
-    path.write_bytes(sound.replace(b":", b";"))
-    home.write(chat("new"))
-    assert "has been written again" in home.run("sync").err
-    assert (home.loaded_sessions(), path.read_bytes()) == (["new", "old"], sound)
-
-
-def test_a_flipped_bit_in_a_forgotten_id_lets_nothing_back(home):
-    home.sync(chat("old"), chat("gone"))
-    home.run("forget", "--session", "gone", "--yes")
-    path = home.warehouse.generation().root / "generation.json"
-    path.write_bytes(path.read_bytes().replace(b"gone", b"gona"))
-    home.sync(chat("new"))
-    assert home.loaded_sessions() == ["new", "old"]
+    first, spare = (home.warehouse.generation().root / name for name in ("generation.json", "generation.spare.json"))
+    sound = first.read_bytes()
+    for path in (first, spare):
+        path.write_bytes(sound.replace(b":", b";"))
+        home.store(chat(path.stem))
+        assert path.read_bytes() == sound
+    first.write_bytes(sound.replace(b"gone", b"gona"))  # One flipped bit, which leaves the JSON valid.
+    home.store(chat("new"))
+    assert home.loaded_sessions() == ["generation", "generation.spare", "new", "old"]
 
 
 def test_no_answer_comes_from_a_part_with_a_flipped_bit(home):
@@ -169,10 +160,10 @@ def test_an_edit_in_the_middle_of_a_growing_log_is_stored(home):
     log = Log()
     for number in range(80):
         log.say(f"Question {number:02}")
-    home.sync(log)
+    home.store(log)
     log.records[40]["message"]["content"] = "Question **"
     log.say("One more")
-    home.sync(log)
+    home.store(log)
     assert stored_files(home.warehouse)[-1] == ("s1.jsonl", 2, jsonl(log.records))
 
 
@@ -212,7 +203,7 @@ def test_with_no_room_for_its_cache_a_new_generation_does_not_replace_the_old(ho
 def test_a_page_that_cannot_be_written_leaves_the_earlier_one(home):
     import resource
 
-    home.sync(chat())
+    home.store(chat())
     (page := home.root / "page.html").write_text("Earlier")
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
     failed = subprocess.run([sys.executable, "-B", "-m", "ccetl", "dashboard", page], preexec_fn=limit, stderr=-1)

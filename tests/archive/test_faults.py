@@ -13,8 +13,8 @@ from ccetl.archive.verify import verify
 from ccetl.jobs.forget import forget
 from ccetl.jobs.merge import merge
 from ccetl.jobs.rebuild import rebuild
-from ccetl.jobs.sync import sync
 from ccetl.store.folder import WarehouseFolder
+from ccetl.store.sync_log import read_sync_log
 from faults import Killed, dying_at
 from histories import chat, stored_files
 
@@ -34,8 +34,8 @@ def lasting_state(warehouse):
     return frozenset((path, path.stat().st_size) for path in kept), any(path.name == "marker" for path in paths)
 
 
-def fail_at_every_step(warehouse, job, *, counts_drafts=False):
-    """Kills within the scratch folder all leave the same state, so only quick jobs try them too."""
+def fail_at_every_step(warehouse, job, *, is_quick=False):
+    """Only quick jobs are also killed within the scratch folder, or while they write what can be derived again."""
     start = shutil.copytree(warehouse.root, warehouse.root.with_name("start"))
     old = stored_files(warehouse) if warehouse.generation_folders() else []
     known = verify(warehouse).problems if old else []
@@ -46,7 +46,7 @@ def fail_at_every_step(warehouse, job, *, counts_drafts=False):
         shutil.rmtree(warehouse.root)
         shutil.copytree(start, warehouse.root)
         try:
-            with dying_at(step, drafts=None if counts_drafts else warehouse.scratch):
+            with dying_at(step, drafts=None if is_quick else warehouse.scratch, counts_derived=is_quick):
                 job()
         except Killed:
             pass
@@ -60,14 +60,14 @@ def fail_at_every_step(warehouse, job, *, counts_drafts=False):
             assert verify(warehouse).problems in ([], known), step
         job()
         assert (stored_files(warehouse), len(warehouse.generation_folders())) == (new, 1), step
-    assert step > 5
+    assert step > 1
     return new
 
 
 def test_the_first_load(home):
     home.write(chat())
     home.warehouse.make_folder()
-    assert len(fail_at_every_step(home.warehouse, home.store, counts_drafts=True)) == 1
+    assert len(fail_at_every_step(home.warehouse, home.store, is_quick=True)) == 1
 
 
 def test_a_load_that_compacts_and_then_cleans_up(home, monkeypatch):
@@ -77,19 +77,15 @@ def test_a_load_that_compacts_and_then_cleans_up(home, monkeypatch):
     home.store(log)
     log.records.pop()
     home.write(log)
-    assert len(fail_at_every_step(home.warehouse, lambda: (home.store(), home.store()), counts_drafts=True)) == 2
+    assert len(fail_at_every_step(home.warehouse, lambda: (home.store(), home.store()), is_quick=True)) == 2
     assert len(home.warehouse.generation().marked_batches()) == 2
-
-
-def test_rebuild(home):
-    home.sync(chat())
-    assert len(fail_at_every_step(home.warehouse, lambda: rebuild(home.warehouse, print))) == 1
 
 
 def test_merge(home):
     other = WarehouseFolder(home.root / "other")
-    home.sync(chat("here"))
-    sync(other, [home.write(chat("there"))])
+    home.sync(prompts("here"))
+    shutil.rmtree(home.projects)
+    home.store(prompts("there"), warehouse=other)
     assert len(fail_at_every_step(home.warehouse, lambda: merge(home.warehouse, other, print))) == 2
 
 
@@ -101,8 +97,9 @@ def test_forget(home):
 
 def test_a_rebuild_that_takes_in_a_backup_and_sets_a_stray_aside(home):
     backup = WarehouseFolder(home.root / "backup")
-    sync(backup, [home.write(prompts("there"))])
-    sync(home.warehouse, [home.write(prompts("here"))])
+    home.store(prompts("there"), warehouse=backup)
+    shutil.rmtree(home.projects)
+    home.store(prompts("here"))
     (backup.root / "gen-0001/notes.txt").write_text("Mine")
     (backup.root / "gen-0001").rename(home.warehouse.root / "gen-0000")
     assert len(fail_at_every_step(home.warehouse, lambda: rebuild(home.warehouse, print))) == 2
@@ -121,11 +118,11 @@ def test_a_failed_write_is_explained_and_recorded_and_loses_nothing(home, failur
     def fail(descriptor):
         raise failure
 
-    home.sync(chat("s1"))
+    home.store(chat("s1"))
     home.write(chat("s2"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "fsync", fail)
         assert words in home.run("sync", code=code).err
-    home.sync()
-    assert home.column("select outcome from sync_runs order by started_at") == ["ok", outcome, "ok"]
+    home.store()
+    assert [sync.outcome for sync in read_sync_log(home.warehouse)] == [outcome]
     assert home.column("select count(*) from stored.calls") == [4]

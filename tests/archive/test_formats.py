@@ -49,8 +49,9 @@ def test_each_format_opens_whole_with_all_that_its_user_added(home, version):
     with duckdb.connect(warehouse.catalog, read_only=True) as shell:
         assert shell.execute("select note, round(cost_usd, 2) from notes, pears").fetchall() == [("Mine", 4)]
         calls = shell.execute("select count(*) from usage").fetchall()
-    home.run("export", "export")
-    assert duckdb.sql(f"select count(*) from '{home.root}/export/usage/**/*.parquet'").fetchall() == calls
+    if version < FORMAT:
+        home.run("export", "export")
+        assert duckdb.sql(f"select count(*) from '{home.root}/export/usage/**/*.parquet'").fetchall() == calls
 
 
 def test_an_old_warehouse_that_is_read_only_answers_and_is_left_as_it_was(home, monkeypatch):

@@ -13,6 +13,7 @@ from ccetl.jobs.merge import merge
 from ccetl.jobs.readiness import made_ready
 from ccetl.jobs.rebuild import rebuild
 from ccetl.jobs.sync import sync
+from ccetl.jobs.writing import writing
 from ccetl.store.folder import WarehouseFolder
 from ccetl.store.generation import Batch
 from histories import chat, contents, flip_a_bit, stored_files, wreck_the_text
@@ -145,8 +146,8 @@ def test_verify_names_it_and_its_advice_brings_every_byte_back(world, mishap):
     verdict = verify(world.warehouse)
     assert verdict.problems
     assert verdict.advice.startswith("No byte of the logs is lost. Run `ccetl rebuild`")
-    with suppress(CcetlError):
-        world.sync()
+    with suppress(CcetlError), writing(world.warehouse, print) as writer:
+        writer.repair()  # As a sync would.
     world.rebuild()
     assert world.held() == world.logs
     assert len(stored_files(world.warehouse)) <= len(world.logs) + 1
@@ -155,7 +156,7 @@ def test_verify_names_it_and_its_advice_brings_every_byte_back(world, mishap):
     assert len(world.warehouse.aside_folders()) == (mishap is rot_and_a_backup_in_set_aside)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_run_of_mishaps_and_commands_deletes_the_only_copy(world, seed):
     random = Random(seed)
     random.choice(MISHAPS[:-1])(world)

@@ -25,7 +25,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="Only there can a fol
 def test_a_log_that_changes_between_the_plan_and_the_read_is_not_spliced(home, monkeypatch, change):
     log, plan = chat(), Planner.plan
     first = home.write(log).read_bytes()
-    home.sync()
+    home.store()
     log.say("More")
     path = home.write(log)
     second = path.read_bytes().replace(b"pears", b"plums") if change == "rewritten" else path.read_bytes()[:-9]
@@ -37,14 +37,14 @@ def test_a_log_that_changes_between_the_plan_and_the_read_is_not_spliced(home, m
 
     with monkeypatch.context() as patch:
         patch.setattr(Planner, "plan", then_change)
-        home.sync()
+        home.store()
     assert [data for _, _, data in stored_files(home.warehouse)] == [first]
-    home.sync()
+    home.store()
     assert stored_files(home.warehouse)[-1][2] == second
 
 
 def test_a_replay_that_drops_a_line_is_never_switched_to(home, monkeypatch):
-    home.sync(log := chat())
+    home.store(log := chat())
     stage = parts.stage
 
     def dropping(rows, *rest):
@@ -59,7 +59,7 @@ def test_a_replay_that_drops_a_line_is_never_switched_to(home, monkeypatch):
 
 
 def test_bytes_that_read_well_and_are_wrong_fail_the_files_checksum(home):
-    home.sync(log := chat())
+    home.store(log := chat())
     generation = home.warehouse.generation()
     (group,) = parts.row_groups(path := generation.part("events", Batch(1, 1)))
     with parts.part_writer(path, "events") as writer:
@@ -91,11 +91,11 @@ def test_an_altered_part_is_not_merged_into_a_sound_looking_one(home, monkeypatc
 
 
 def test_workers_replay_what_one_process_would_and_report_damage(home, monkeypatch):
-    home.sync(*map(chat, "abcd"))
+    home.store(*map(chat, "abcd"))
     before = stored_files(home.warehouse)
     monkeypatch.setattr("ccetl.ingest.load.workers.IN_PROCESS_BYTES", 0)
     monkeypatch.setattr("ccetl.archive.replay.workers_for", lambda files, size: 2)
-    home.sync(chat("e"))
+    home.store(chat("e"))
     shutil.rmtree(home.projects)
     wreck_the_text(home.warehouse.generation().part("events", Batch(2, 2)))
     said = []
@@ -170,7 +170,7 @@ def test_a_power_cut_finds_what_each_marker_switch_and_deletion_relies_on(home, 
     monkeypatch.setattr(disk, "delete", checked_delete)
     monkeypatch.setattr("ccetl.store.compaction.MIN_STRETCH_LENGTH", 2)
     monkeypatch.setattr("ccetl.store.compaction.GRACE_SECONDS", 0)
-    home.sync(chat("s1"))
+    home.store(chat("s1"))
     home.store(chat("s2"))
     home.store()
     rebuild(home.warehouse, print)

@@ -195,11 +195,11 @@ def test_a_kill_at_any_write_leaves_the_old_state_or_the_new_and_says_so(home):
     home.sync(leaky())
     old, saved = stored_files(home.warehouse), shutil.copytree(home.warehouse.root, home.root / "saved")
     new, seen = [(name, 1, data.replace(KEY.encode(), STARS.encode())) for name, _, data in old], set()
-    for step in range(0, 1000, 5):
+    for step in range(1000):
         shutil.rmtree(home.warehouse.root)
         shutil.copytree(saved, home.warehouse.root)
         try:
-            with dying_at(step):
+            with dying_at(step, drafts=home.warehouse.scratch, counts_derived=False):
                 forget_text(home, KEY)
             break
         except Killed:

@@ -14,17 +14,22 @@ class Killed(BaseException):
 
 
 @contextmanager
-def dying_at(step, drafts=None):
+def dying_at(step, drafts=None, *, counts_derived=True):
     """From that change to the disk on, none happens, as if the process had been killed.
 
-    Changes that stay inside the folder `drafts` are not counted.
+    Changes that stay inside the folder `drafts` are not counted. Unless it `counts_derived`, neither are those to the
+    cache, the catalog and the hints.
     """
     changes, is_dead = itertools.count(), False
+
+    def is_uncounted(path):
+        is_derived = "resolved" in path.parts or "ccetl.duckdb" in path.name or "state.json" in path.name
+        return (drafts and path.is_relative_to(drafts)) or (is_derived and not counts_derived)
 
     def failing(change):
         def attempt(*arguments):
             nonlocal is_dead
-            if not (drafts and all(path.is_relative_to(drafts) for path in arguments if isinstance(path, Path))):
+            if not all(is_uncounted(path) for path in arguments if isinstance(path, Path)):
                 is_dead = next(changes) >= step
             if is_dead:
                 raise Killed

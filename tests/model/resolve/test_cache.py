@@ -12,6 +12,7 @@ from ccetl.model.query.versions import cache_in
 from faults import Killed, dying_at
 from histories import chat, flip_a_bit
 from releases import next_release
+from shortcuts import load_template
 
 
 def cache_of(home):
@@ -50,15 +51,17 @@ HARMS = {
 }
 
 
+def resolved_three_times(home):
+    for name in ("s1", "s2", "s3"):
+        home.store(chat(name))
+        home.run("report", "daily_usage" if name == "s3" else "sessions")
+
+
 @pytest.mark.parametrize("harm", HARMS)
-def test_no_state_of_it_fails_a_command(home, monkeypatch, harm):
-    monkeypatch.delenv("CCETL_NO_SYNC")
-    home.sync(chat("s1"))
-    home.sync(chat("s2"))
-    home.write(chat("s3"))
-    home.run("report", "daily_usage")
+def test_no_state_of_it_fails_a_command(home, tmp_path_factory, harm):
+    load_template(resolved_three_times, home, tmp_path_factory)
     HARMS[harm](cache_of(home))
-    home.warehouse.catalog.unlink()
+    (home.projects / "empty.jsonl").touch()
     said = home.run("sync").err
     assert (ask(home), ask_the_shell(home)) == ((6, ""), 6)
     assert ("is being made again" in said) == (

@@ -139,7 +139,7 @@ class Resolver:
 
         for name in run_steps(steps, self.connection, run):
             readers.subtract(steps[name])
-            for read in steps[name]:
+            for read in steps[name] if self._settings == _FOR_MUCH else ():  # Small tables are not worth the time.
                 if not readers[read] and read != SPENDING and read.startswith(("_", "stored.")):
                     self.connection.execute(f"drop table {read}")
         return parts
